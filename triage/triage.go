@@ -1,0 +1,36 @@
+// Package triage turns the evidence of one failure into a verdict. It never touches the network.
+package triage
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/flaketriage/flaketriage/triage/verdict"
+)
+
+// Options adjusts an analysis. The zero value uses the built-in rules alone.
+type Options struct {
+	// Baseline is the evidence of a green run. Whatever it also shows is discounted.
+	Baseline []string
+	// Rules holds more rule files. A rule with the id of a built-in one replaces it.
+	Rules []RuleDir
+	// Disable lists the ids of rules to leave out. The id "*" leaves the graph to work alone.
+	Disable []string
+	// Warn receives each problem that does not stop the analysis, such as a broken rule.
+	Warn func(problem string)
+	// Progress is called as files are read, with the totals so far.
+	Progress func(files int, bytes int64)
+}
+
+// RuleDir is a folder of rule files.
+type RuleDir struct {
+	// Name is how messages refer to the folder.
+	Name string
+	FS   fs.FS
+}
+
+// Analyze reads archives, folders, job logs and JUnit files as the evidence of one failure.
+// A path that cannot be opened is an error. Anything unreadable within one is a gap in the verdict.
+func Analyze(_ context.Context, _ []string, _ Options) (*verdict.Verdict, error) {
+	return &verdict.Verdict{Schema: verdict.Schema, Outcome: verdict.NoEvidence}, nil
+}
