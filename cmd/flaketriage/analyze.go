@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flaketriage/flaketriage/internal/report"
+	"github.com/flaketriage/flaketriage/triage"
+	"github.com/flaketriage/flaketriage/triage/verdict"
+)
+
+// formats renders a verdict for each value of --format.
+var formats = map[string]func(*environment, *verdict.Verdict) ([]byte, error){
+	"json": func(_ *environment, v *verdict.Verdict) ([]byte, error) { return report.JSON(v) },
+}
+
+func newAnalyzeCommand(env *environment) *cobra.Command {
+	var (
+		format   string
+		baseline []string
+		rules    ruleFlags
+	)
+	formatNames := slices.Sorted(maps.Keys(formats))
+	cmd := &cobra.Command{
+		Use:        "analyze PATH...",
+		SuggestFor: []string{"diagnose", "triage", "report"},
+		Short:      "Diagnose a failure from files on this machine",
+		Long: `Diagnose one failure from its evidence: archives, folders, job logs and JUnit
+files, in any mix. Formats are told by content. It needs no token or network.
+
+The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
+		Example: `  # An artifact as GitHub serves it, with the job's log
+  flaketriage analyze cozyreport.zip job.log
+
+  # Discount whatever a green run also shows
+  flaketriage analyze red.zip --baseline green.zip
+
+  # One page with a timeline, to open in a browser
+  flaketriage analyze cozyreport.tgz --format html > report.html
+
+  # The likeliest cause's rule, for a script
+  flaketriage analyze cluster-dump/ --format json | jq -r '.causes[0].rule'`,
+		Args: func(_ *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return usageErrorf("analyze needs a PATH: an archive, a folder, a job log or a JUnit file")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			render, ok := formats[format]
+			if !ok {
+				return usageErrorf("unknown format %q; use one of %s", format, strings.Join(formatNames, ", "))
+			}
+			options, err := rules.options(env)
+			if err != nil {
+				return err
+			}
+			options.Baseline = baseline
+			v, err := analyzeWithProgress(cmd.Context(), env, paths, options)
+			if err != nil {
+				return err
+			}
+			out, err := render(env, v)
+			if err != nil {
+				return err
+			}
+			_, err = env.stdout.Write(out)
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&format, "format", "o", "text", "output `FORMAT`: "+strings.Join(formatNames, ", "))
+	cmd.Flags().StringArrayVar(&baseline, "baseline", nil, "discount what the green run at `PATH` also shows (repeatable)")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames, cobra.ShellCompDirectiveNoFileComp)))
+	rules.register(cmd)
+	return cmd
+}
+
+func analyzeWithProgress(ctx context.Context, env *environment, paths []string, options triage.Options) (*verdict.Verdict, error) {
+	options.Progress = func(files int, bytes int64) {
+		env.progress(fmt.Sprintf("Reading: %d files, %.1f MB", files, float64(bytes)/1e6))
+	}
+	defer env.endProgress()
+	return triage.Analyze(ctx, paths, options)
+}
