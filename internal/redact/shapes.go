@@ -1,0 +1,149 @@
+package redact
+
+import (
+	"regexp"
+	"strings"
+)
+
+// shape is a secret that one pattern finds. The pattern's first group that matches is the secret.
+type shape struct {
+	// hints spare most text the pattern: one of them, in lower case, is in every match.
+	hints   []string
+	pattern *regexp.Regexp
+	// innocent, if set, tells a look-alike from a secret.
+	innocent func(secret string) bool
+}
+
+const (
+	// argument matches one word of a command line, quoted or not.
+	argument = `(?:'([^'\n]+)'|\\?"([^"\\\n]+)|([^\s'"\\]+))`
+	// wordStart is \b for text whose line breaks may be escaped.
+	wordStart = `(?:\b|\\n)`
+	// timestamp is what a job log or the kubelet puts before each line.
+	timestamp   = `\d{4}-\d\d-\d\dT[\d:.]+Z`
+	authSchemes = `basic|bearer|token|negotiate|ntlm|apikey`
+)
+
+var shapes = []shape{
+	// JSON Web Tokens, service account tokens among them, whole or cut off.
+	{hints: []string{"eyj"}, pattern: regexp.MustCompile(`(eyJ[\w-]{8,}\.[\w.-]*[\w-])`)},
+	// Tokens that announce their issuer.
+	{
+		hints:   []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "dckr_", "npm_", "pypi-"},
+		pattern: regexp.MustCompile(`((?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|dckr_[po]at_|pypi-AgE)[\w.-]{11,}[\w-]|npm_[A-Za-z0-9]{30,})`),
+	},
+	{
+		hints: []string{"akia", "asia", "aiza", "ya29.", "gocspx-", "_v1_", "hvs.", "hvb.", "age-secret-key-", "sha256~", "tskey-"},
+		pattern: regexp.MustCompile(`(A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|do[opr]_v1_[0-9a-f]{32,}` +
+			`|hv[sb]\.[\w-]{20,}|AGE-SECRET-KEY-1\w{20,}|sha256~[\w-]{30,}|tskey-[a-z]+-[\w-]{16,})`),
+	},
+	{
+		hints: []string{"xox", "xapp-", "_live_", "sk-ant-", "sk-proj-", "hooks.slack.com", "/api/webhooks/"},
+		pattern: regexp.MustCompile(`((?:xox[a-z]|xapp)-\d[\w-]{10,}|[sr]k_live_\w{16,}|sk-(?:ant|proj)-[\w-]{20,})` +
+			`|(?:hooks\.slack\.com/\w+|discord\.com/api/webhooks)/([\w/-]{16,})`),
+	},
+	// The join token of k3s and RKE2.
+	{hints: []string{"k10"}, pattern: regexp.MustCompile(`K10[0-9a-f]{64}::\w+:(\w+)`)},
+	// HTTP credentials.
+	{hints: []string{"bearer"}, pattern: regexp.MustCompile(wordStart + `(?i)bearer(?: +|%20)([\w.~+/-]{6,}=*)`), innocent: bearerProse.MatchString},
+	{
+		hints:    []string{"authorization"},
+		pattern:  regexp.MustCompile(`(?i)authorization[\\"']*[:=][\s\\"'\[]*(?:` + authSchemes + `) +([\w.~+/:-]+=*)`),
+		innocent: isErrorWord,
+	},
+	{hints: []string{"cookie:"}, pattern: regexp.MustCompile(wordStart + `(?i)cookie: *([\w.-]+=[^\n'"\\]+)`)},
+	// A password in a URL or a DSN. It may hold an unescaped "@" or "/".
+	{hints: []string{"@"}, pattern: regexp.MustCompile(`://[^\s/:"'\[]*:([^\s/"]+)@`)},
+	{
+		hints:    []string{"@"},
+		pattern:  regexp.MustCompile(`://[^\s/:"'\[]*:([^\s",]+)@[\w.-]+(?::\d+)?(?:[\s/"'?\\]|$)`),
+		innocent: portAndPath.MatchString,
+	},
+	{hints: []string{"@"}, pattern: regexp.MustCompile(`https?://([\w-]{20,})(?::[\w-]*)?@`)},
+	{hints: []string{"@tcp(", "@unix("}, pattern: regexp.MustCompile(`[\w.-]+:([^\s"']+)@(?:tcp|unix)\(`)},
+	// Signed URLs.
+	{
+		hints:   []string{"sig=", "signature=", "key=", "hmac=", "verify=", "jwt="},
+		pattern: regexp.MustCompile(`(?i)(?:[?&~]|&amp;|\\u0026)(?:sig|[\w-]*signature|key|hmac|verify|jwt)=([^\s&"'\\]+)`),
+	},
+	// Commands that take a password in a way of their own.
+	{hints: []string{"mysql", "mariadb"}, pattern: regexp.MustCompile(wordStart + `(?:mysql|mariadb)[\w-]* (?:[^\n|;&]* )?-p` + argument), innocent: isPlaceholder},
+	{
+		hints:    []string{"login ", "sshpass ", "mongo"},
+		pattern:  regexp.MustCompile(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?) (?:[^\n|;&]*? )??-p[ =]` + argument),
+		innocent: isPlaceholder,
+	},
+	{hints: []string{"-cli "}, pattern: regexp.MustCompile(wordStart + `(?:redis|valkey)-cli (?:[^\n|;&]*? )??-a ` + argument), innocent: isPlaceholder},
+	{
+		hints:    []string{"curl ", "--user"},
+		pattern:  regexp.MustCompile(`(?:curl (?:[^\n|;&]*? )??-u ?|--user[ =])['"]?[A-Za-z][\w.@-]*:([^\s'"]+)`),
+		innocent: func(secret string) bool { return isPlaceholder(secret) || strings.HasPrefix(secret, "serviceaccount:") },
+	},
+	{hints: []string{"--from-literal"}, pattern: regexp.MustCompile(`--from-literal[ =]['"]?[\w.-]+=` + argument), innocent: isPlaceholder},
+	{hints: []string{"add-mask"}, pattern: regexp.MustCompile(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
+	// SQL, netrc, XML and password hashes.
+	{hints: []string{"identified ", "password '"}, pattern: regexp.MustCompile(`(?i)\b(?:identified (?:with \w+ )?by|password) '([^'\n]+)'`)},
+	{hints: []string{`password "`, `password \"`}, pattern: regexp.MustCompile(`(?i)(?:^|\s)password \\?"([^"\\\s]+)\\?"`)},
+	{hints: []string{"machine "}, pattern: regexp.MustCompile(wordStart + `machine \S+\s+login \S+\s+password ([^\s\\]+)`)},
+	{hints: []string{"</"}, pattern: regexp.MustCompile(`(?i)<[\w-]*(?:password|secret|token|accesskey)>([^<\n]+)</`)},
+	{hints: []string{"$2", "$5$", "$6$", "$y$", "$apr1$"}, pattern: regexp.MustCompile(`(\$(?:2[aby]|[56y]|apr1)\$[\w./$=]{20,})`)},
+}
+
+var (
+	// bearerProse matches what follows "bearer" in a sentence or a challenge, as in "invalid bearer token".
+	bearerProse = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}\.?|[a-z_]+=|token-\w+)$`)
+	// portAndPath matches the "8080/users/bob" of "https://host:8080/users/bob@example.com".
+	portAndPath    = regexp.MustCompile(`^\d{1,5}/`)
+	bootstrapToken = regexp.MustCompile(wordStart + `[a-z0-9]{6}\.([a-z0-9]{16})\b`)
+	// eventSuffix matches the end of an Event's name, which is a time in hex and looks like a bootstrap token.
+	eventSuffix = regexp.MustCompile(`^1[4-9a-f][0-9a-f]{14}$`)
+)
+
+func maskShapes(text string) string {
+	lower := strings.ToLower(text)
+	for _, s := range shapes {
+		if containsAny(lower, s.hints...) {
+			text = s.mask(text)
+		}
+	}
+	if !hasDottedRun(text) {
+		return text
+	}
+	speaksOfTokens := strings.Contains(lower, "token")
+	// The id before the dot is public, and is how logs refer to the token.
+	return shape{pattern: bootstrapToken, innocent: func(secret string) bool {
+		return eventSuffix.MatchString(secret) || !speaksOfTokens && !strings.ContainsAny(secret, "0123456789")
+	}}.mask(text)
+}
+
+func (s shape) mask(text string) string {
+	edit := editor{text: text}
+	for _, match := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
+		for group := 2; group < len(match); group += 2 {
+			start, end := match[group], match[group+1]
+			if start >= 0 && (s.innocent == nil || !s.innocent(text[start:end])) {
+				edit.replace(start, end, Mask)
+			}
+		}
+	}
+	return edit.result()
+}
+
+// hasDottedRun reports whether a dot is followed by as many letters and digits as a bootstrap token's secret has.
+func hasDottedRun(text string) bool {
+	const secretLength = 16
+	run := -1
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b == '.':
+			run = 0
+		case run >= 0 && (isLower(b) || isDigit(b)):
+			if run++; run == secretLength {
+				return true
+			}
+		default:
+			run = -1
+		}
+	}
+	return false
+}

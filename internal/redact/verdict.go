@@ -1,0 +1,31 @@
+package redact
+
+import (
+	"reflect"
+
+	"github.com/flaketriage/flaketriage/triage/verdict"
+)
+
+// Verdict redacts every string of v in place. It finds them by reflection, so that a new field cannot be missed.
+func Verdict(v *verdict.Verdict) {
+	everyString(reflect.ValueOf(v))
+}
+
+func everyString(value reflect.Value) {
+	switch kind := value.Kind(); {
+	case kind == reflect.String:
+		value.SetString(Text(value.String()))
+	case kind == reflect.Pointer:
+		everyString(value.Elem())
+	case kind == reflect.Slice:
+		for i := range value.Len() {
+			everyString(value.Index(i))
+		}
+	case kind == reflect.Struct:
+		for field, inner := range value.Fields() {
+			if field.IsExported() {
+				everyString(inner)
+			}
+		}
+	}
+}
