@@ -233,7 +233,7 @@ func TestADefaultListIsNotWrittenTo(t *testing.T) {
 func TestSuggest(t *testing.T) {
 	candidates := []string{"id", "for", "when", "stale-days", "infrastructure", "label", "labels"}
 	for word, want := range map[string]string{
-		"ID": "id", "fro": "for", "wehn": "when", "stale_days": "stale-days", "stale": "stale-days",
+		"ID": "id", "fro": "for", "whne": "when", "stale_days": "stale-days", "stale": "stale-days",
 		"infra": "infrastructure", "lables": "labels", "lable": "label", "if": "", "remedy": "", "": "",
 	} {
 		if got := strictyaml.Suggest(word, candidates); got != want {
