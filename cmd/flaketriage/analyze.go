@@ -16,7 +16,12 @@ import (
 
 // formats renders a verdict for each value of --format.
 var formats = map[string]func(*environment, *verdict.Verdict) ([]byte, error){
-	"json": func(_ *environment, v *verdict.Verdict) ([]byte, error) { return report.JSON(v) },
+	"json":     func(_ *environment, v *verdict.Verdict) ([]byte, error) { return report.JSON(v) },
+	"html":     func(_ *environment, v *verdict.Verdict) ([]byte, error) { return report.HTML(v) },
+	"markdown": func(_ *environment, v *verdict.Verdict) ([]byte, error) { return []byte(report.Markdown(v)), nil },
+	"text": func(env *environment, v *verdict.Verdict) ([]byte, error) {
+		return []byte(report.Text(v, report.Terminal{Width: env.terminalWidth(env.stdout), Color: env.color()})), nil
+	},
 }
 
 func newAnalyzeCommand(env *environment) *cobra.Command {

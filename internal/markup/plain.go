@@ -15,8 +15,9 @@ import (
 var (
 	// ansiEscape matches control sequences (colours), string commands (titles, links) and character set choices.
 	ansiEscape = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z])`)
-	// workflowCommand matches "::name::" where the Actions runner obeys it: first in a line, after any spaces.
-	workflowCommand = regexp.MustCompile(`(?m)^([\t\p{Z}]*):(:.*::)`)
+	// workflowCommand matches the start of "::name::" where the Actions runner obeys it: first in a line, after any spaces.
+	// The address "::1" is no command.
+	workflowCommand = regexp.MustCompile(`(?m)^([\t\p{Z}]*):(:(?:[^\d\n]|$))`)
 )
 
 // Log returns text that is safe to print to a terminal or an Actions log. Line feeds and tabs stay.

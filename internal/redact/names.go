@@ -74,8 +74,8 @@ func squash(name string) string {
 
 var (
 	// placeholder matches a value that stands for a secret, or says whether there is one.
-	placeholder = regexp.MustCompile(`^(?:(?i:true|false|yes|no|null|nil|none|enabled|disabled)|~|\*+|x{3,}|%[sqv]|\(?\*[\w.]+\)\(.*` +
-		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]+|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|\w+:.*)?|map\[.*|[|>][-+]?` +
+	placeholder = regexp.MustCompile(`^(?:(?i:true|false|yes|no|null|nil|none|enabled|disabled)|[~/]|\*+|x{3,}|%[sqv]|\(?\*[\w.]+\)\(.*` +
+		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]+|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|\w+:.*)?|\{?map\[.*|[|>][-+]?` +
 		`|(?:[a-z0-9]{6}\.|(?i:` + authSchemes + `) +)?\[REDACTED\]|-----BEGIN.*)$`)
 	// filePath matches where a secret is kept, as in --kubeconfig=/etc/kubernetes/admin.conf.
 	filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[a-z_.][\w.-]*){2,}/?$`)

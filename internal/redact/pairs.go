@@ -72,6 +72,8 @@ var (
 	lineStart = regexp.MustCompile(`(?:^|\n|\\n|\dZ )[ \t+>#-]*$`)
 	// quotedInSentence matches the text before a name that a message quotes, as in: for volume "token": not found.
 	quotedInSentence = regexp.MustCompile(`[a-z] \\*["'][\w./-]*$`)
+	// describedSize matches what `kubectl describe secret` prints in place of a value.
+	describedSize = regexp.MustCompile(`^\d+ bytes\b`)
 	// versionOrPort matches what follows the colon in "registry/auth:v1.2" and "http://token:8080/".
 	versionOrPort = regexp.MustCompile(`^(?:v?\d+(?:\.\d+)+|\d{1,5}(?:/|:|$)|latest$|[0-9a-f]{7,12}$)`)
 )
@@ -99,7 +101,7 @@ func (p pair) keeps(text string, level secrecy) bool {
 
 	goesOn := v.end < lineEnd(text, v.end)
 	if p.startsLine() {
-		return goesOn && isErrorWord(word)
+		return goesOn && isErrorWord(word) || describedSize.MatchString(text[v.start:])
 	}
 	// A token is never a plain word, but a password may be.
 	mayBeWord := strings.Contains(strings.ToLower(p.name), "pass") && !quotedInSentence.MatchString(p.before)

@@ -36,8 +36,10 @@ func endsWord(rest string) bool {
 		return true
 	case '\\':
 		return strings.HasPrefix(rest, `\n`) || strings.HasPrefix(rest, `\\n`) || nextPair.MatchString(rest)
+	case '"':
+		return strings.HasPrefix(rest, `","`)
 	case '&', ';', ',':
-		return nextPair.MatchString(rest)
+		return strings.HasPrefix(rest, "&#xA;") || nextPair.MatchString(rest)
 	}
 	return false
 }
