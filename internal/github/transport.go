@@ -1,0 +1,104 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+const (
+	maxTries   = 4
+	firstPause = 500 * time.Millisecond
+	// secondaryPause is GitHub's advice for a secondary limit that names no time.
+	secondaryPause = time.Minute
+	// longestPause is the most that a job sits out. A longer wait is reported as ErrRateLimited.
+	longestPause  = 3 * time.Minute
+	maxReplyBytes = 64 << 20
+)
+
+// transport sits below go-github, so that every call gets the same deadline, retries and check of the host.
+// It repeats a read after any fault, and a write only after a rate limit, which says that nothing was done.
+type transport struct {
+	next      http.RoundTripper
+	api       *url.URL
+	timeout   time.Duration
+	sleep     func(context.Context, time.Duration) error
+	remaining int
+}
+
+// RoundTrip sends the request, which must be for the API's own host: the token is added below.
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme != t.api.Scheme || req.URL.Host != t.api.Host {
+		return nil, fmt.Errorf("%w: the API pointed to another host, %s", ErrRefused, req.URL.Host)
+	}
+	for try := 1; ; try++ {
+		resp, body, err := t.once(req)
+		pause, limited := rateLimitPause(resp, body, try)
+		failed := err != nil || resp.StatusCode >= http.StatusInternalServerError
+		switch {
+		case limited && (try == maxTries || pause > longestPause):
+			return nil, rateLimitedUntil(time.Now().Add(pause))
+		case limited:
+		case failed && req.Method == http.MethodGet && try < maxTries:
+			pause = firstPause << (try - 1)
+		default:
+			return resp, err
+		}
+		if err := t.sleep(req.Context(), pause); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// once reads the whole reply within the deadline, so that a connection cut midway is a fault like any other.
+func (t *transport) once(req *http.Request) (*http.Response, []byte, error) {
+	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
+	defer cancel()
+	attempt := req.Clone(ctx)
+	if req.GetBody != nil {
+		var err error
+		if attempt.Body, err = req.GetBody(); err != nil {
+			return nil, nil, err
+		}
+	}
+	resp, err := t.next.RoundTrip(attempt)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes))
+	if err != nil {
+		return nil, nil, err
+	}
+	if remaining, err := strconv.Atoi(resp.Header.Get("X-RateLimit-Remaining")); err == nil {
+		t.remaining = remaining
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, body, nil
+}
+
+// rateLimitPause returns how long a reply asks the client to wait. Any other 403 is final.
+func rateLimitPause(resp *http.Response, body []byte, try int) (pause time.Duration, limited bool) {
+	if resp == nil || (resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests) {
+		return 0, false
+	}
+	if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
+		return time.Duration(seconds) * time.Second, true
+	}
+	if reset, err := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && resp.Header.Get("X-RateLimit-Remaining") == "0" {
+		return max(time.Until(time.Unix(reset, 0)), 0) + time.Second, true
+	}
+	if resp.StatusCode == http.StatusTooManyRequests || bytes.Contains(body, []byte("rate limit")) {
+		return time.Duration(try) * secondaryPause, true
+	}
+	return 0, false
+}
+
+func rateLimitedUntil(reset time.Time) error {
+	return fmt.Errorf("%w until %s", ErrRateLimited, reset.UTC().Format("15:04 UTC"))
+}
