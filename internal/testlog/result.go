@@ -9,9 +9,13 @@ type Line struct {
 	Number int
 	Text   string
 	Time   time.Time
+	// Diagnostic is set on output that was dumped after a failure. Ginkgo prints such lines between
+	// a spec's output and its error, where FirstLine and LastLine cannot leave them out.
+	Diagnostic bool
 }
 
 // Ref names an object that a test waited for or complained of. Kind is as the API spells it.
+// (Of a kind that this package does not know, only the first letter is sure to have the right case.)
 // Namespace is empty where the text does not give it, and Name where a whole kind was meant.
 type Ref struct {
 	Kind, Namespace, Name string
@@ -42,6 +46,10 @@ type Test struct {
 	Namespaces []string
 	// Snapshot is the folder under snapshots/ that the log says was captured for this test.
 	Snapshot string
+	// Interrupted names, for a step, the test that was still running when the step ended.
+	Interrupted string
+	// FromReport is set when File is a JUnit report and not a log.
+	FromReport bool
 }
 
 // Result is what one file says of the tests.

@@ -1,0 +1,58 @@
+package testlog
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/textenc"
+)
+
+const (
+	headSize = 4 << 10
+	// runnerDigits is the precision of the runner's timestamps. The kubelet's have up to nine digits.
+	runnerDigits = 7
+)
+
+var (
+	frameworkStart = regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`=== (?:RUN|CONT|FAIL:) +\S`, `--- (?:PASS|FAIL): \S+ \(`, `(?:ok  |FAIL|\?   )\t\S+[\t ]`,
+		`panic: test timed out after `, `[✓✖∅]  \S+ \(\S+\)$`, `(?:PASS|FAIL) \S+\.Test\S* \(`, `DONE \d+ (?:tests|runs)`,
+		`Running Suite: `, `• (?:\[FAILED\]|Failure) \[`, `╭ » Run test: `, `Loading default configuration\.\.\.$`,
+		`=+ (?:test session starts|FAILURES) =+$`, `TAP version \d+$`, `not ok \d+ `, `ok 1 `,
+	}, "|") + `)`)
+	junitStart = regexp.MustCompile(`(?s)^\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
+)
+
+// IsJobLog reports whether a file that starts with head is an Actions job log, as downloaded or as
+// `gh run view --log` prints it, or the bare output of a test framework. A pod's log is neither.
+func IsJobLog(head []byte) bool {
+	found := false
+	for raw := range strings.Lines(headText(head)) {
+		before, text := splitPrefix(raw)
+		if before.job != "" {
+			return true
+		}
+		if before.digits > runnerDigits {
+			return false
+		}
+		if found {
+			continue
+		}
+		text = clean(text)
+		found = isRunnerLine(text) || (before.time.IsZero() || before.digits == runnerDigits) && startsFramework(text)
+	}
+	return found
+}
+
+func startsFramework(text string) bool {
+	return frameworkStart.MatchString(text) || parseRow(text) != nil
+}
+
+// IsJUnit reports whether a file that starts with head is a JUnit report.
+func IsJUnit(head []byte) bool {
+	return junitStart.MatchString(headText(head))
+}
+
+func headText(head []byte) string {
+	return string(textenc.Bytes(head[:min(len(head), headSize)]))
+}

@@ -1,0 +1,280 @@
+package testlog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The verbs of `go test`'s "===" and "---" lines.
+const (
+	verbRun      = "RUN"
+	verbContinue = "CONT"
+	verbPause    = "PAUSE"
+	verbPass     = "PASS"
+	verbFail     = "FAIL"
+	verbSkip     = "SKIP"
+)
+
+const kuttlPrefix = "kuttl/harness/"
+
+var (
+	goMarkerLine = regexp.MustCompile(`^(?:=== (RUN|CONT|PAUSE|NAME) +(\S+)|--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\))$`)
+	// goPackageLine matches a package's result, and gotestsum's line for one test.
+	goPackageLine  = regexp.MustCompile(`^(?:(ok|FAIL) *\t(\S+)(?:[\t ].*)?|(PASS|FAIL) (\S*?)\.(Test\S*)(?: \(re-run \d+\))? \(([\d.]+)s\))$`)
+	goCompileError = regexp.MustCompile(`^\S+\.go:\d+:\d+: `)
+	goRunningTest  = regexp.MustCompile(`^\t\t(\S+) \((\S+)\)$`)
+)
+
+type goMarker struct {
+	verb, name string
+	duration   time.Duration
+}
+
+func parseGoMarker(text string) (goMarker, bool) {
+	text = strings.TrimSpace(text)
+	if !hasAnyPrefix(text, "=== ", "--- ") {
+		return goMarker{}, false
+	}
+	match := goMarkerLine.FindStringSubmatch(text)
+	if match == nil {
+		return goMarker{}, false
+	}
+	return goMarker{verb: match[1] + match[3], name: match[2] + match[4], duration: seconds(match[5])}, true
+}
+
+// goTest reads the output of `go test`, and of kuttl and gotestsum, which are built on it.
+type goTest struct {
+	// specs tells which Go test is only the frame of a Ginkgo suite.
+	specs *ginkgo
+	tests ledger
+	// runs holds the tests of the package being read, which is named only at its end.
+	runs    map[string]*goRun
+	passed  ledger
+	current *goRun
+	// crash is the panic that is ending the package.
+	crash   *goCrash
+	summary gotestsumSummary
+
+	// unfinished is the last test that began and had no result.
+	unfinished *Test
+	// framed is set when a test of this package held a Ginkgo suite.
+	framed bool
+
+	concluded, broken bool
+}
+
+type goRun struct {
+	Test
+	output goOutput
+	// reported is set once the result is printed. Without -v the test's output comes after that.
+	reported, paused bool
+}
+
+type goCrash struct {
+	lines   []Line
+	victims []*goRun
+	// last is the last line before the stacks, which are not any one test's.
+	last              Line
+	inStack, timedOut bool
+}
+
+func (g *goTest) read(e *entry) bool {
+	if g.summary.read(e) {
+		return true
+	}
+	if marker, ok := parseGoMarker(e.Text); ok {
+		g.mark(marker, e.Line)
+		return true
+	}
+	if hasAnyPrefix(e.Text, "ok ", "ok\t", verbFail, "PASS ") {
+		if match := goPackageLine.FindStringSubmatch(e.Text); match != nil {
+			g.readResult(match, e.Line)
+			return true
+		}
+	}
+	if g.crash != nil && !goCompileError.MatchString(e.Text) || hasAnyPrefix(e.Text, "panic: ", "fatal error: ") {
+		return g.readCrash(e.Line)
+	}
+	g.concluded = g.concluded || e.Text == verbPass && len(g.passed.tests) > 0
+	run := g.current
+	if run == nil || run.reported && indentation(e.Text) == 0 || e.Text == verbPass || e.Text == verbFail {
+		g.current = nil
+		return false
+	}
+	if run.output.read(e) {
+		run.LastLine = e.Number
+		run.noteNamespace(e.Text)
+	}
+	return true
+}
+
+// run returns the record of a test of the current package, or nil if there is no room for one.
+func (g *goTest) run(name string, room int) *goRun {
+	if run := g.runs[name]; run != nil || len(g.runs) >= room {
+		return run
+	}
+	if g.runs == nil {
+		g.runs = map[string]*goRun{}
+	}
+	run := &goRun{Test: Test{Name: clip(name)}}
+	g.runs[run.Name] = run
+	return run
+}
+
+func (g *goTest) mark(marker goMarker, line Line) {
+	g.crash, g.current = nil, nil
+	isResult := marker.verb == verbPass || marker.verb == verbFail || marker.verb == verbSkip
+	room := maxRunning
+	if isResult {
+		room += maxFailed
+	}
+	run := g.run(marker.name, room)
+	switch {
+	case run == nil:
+		g.tests.overflowed = true
+	case run.Failed:
+		// With -count, the first failure stands for all runs.
+	case isResult:
+		g.report(run, marker, line)
+	case marker.verb == verbPause:
+		run.paused = true
+	default:
+		if run.FirstLine == 0 || run.paused {
+			run.FirstLine, run.paused = 0, false
+			run.extend(line)
+		}
+		g.current = run
+	}
+}
+
+func (g *goTest) report(run *goRun, marker goMarker, line Line) {
+	run.Duration, run.reported = marker.duration, true
+	if run.FirstLine == 0 {
+		run.extend(line)
+	}
+	// Output that was held back arrives all at once, and then only its end is on the clock.
+	if run.End = run.Start.Add(run.Duration); run.End.After(line.Time) {
+		run.Start, run.End = time.Time{}, time.Time{}
+		run.endAt(line.Time)
+	}
+	frame := !strings.Contains(run.Name, "/") && g.specs.takeSuite(line, marker.verb == verbFail)
+	if marker.verb == verbFail && !frame {
+		run.Failed, run.output.result, g.current = true, kept(line), run
+		return
+	}
+	g.framed = g.framed || frame
+	if marker.verb == verbPass && !frame {
+		g.passed.put(run.Test)
+	}
+	delete(g.runs, run.Name)
+}
+
+// readCrash takes a panic and its stack, and reports whether it is a test's.
+func (g *goTest) readCrash(line Line) bool {
+	if g.crash == nil {
+		g.crash = &goCrash{lines: []Line{kept(line)}, timedOut: strings.HasPrefix(line.Text, "panic: test timed out")}
+		if g.current != nil && !g.crash.timedOut {
+			g.crash.victims = []*goRun{g.current}
+		}
+	} else if match := goRunningTest.FindStringSubmatch(line.Text); match != nil {
+		if run := g.run(match[1], maxRunning+maxFailed); run != nil {
+			run.Duration, _ = time.ParseDuration(match[2]) // Zero will do for one that cannot be read.
+			g.crash.victims = appendNew(g.crash.victims, maxFailed, run)
+		}
+	}
+	if !g.crash.inStack {
+		g.crash.last, g.crash.inStack = kept(line), strings.HasPrefix(line.Text, "goroutine ")
+	}
+	return len(g.crash.victims) > 0 || g.crash.timedOut
+}
+
+// settleCrash fails the tests that a panic ended. A panic that a test merely printed is forgotten
+// at the next marker, and never gets here.
+func (g *goTest) settleCrash() {
+	crash := g.crash
+	if crash == nil {
+		return
+	}
+	if len(crash.victims) == 0 && g.current != nil {
+		crash.victims = []*goRun{g.current}
+	}
+	if len(crash.victims) == 0 && crash.timedOut {
+		// Before Go 1.20 a timeout did not list the tests.
+		crash.victims = []*goRun{g.run("TestMain", len(g.runs)+1)}
+	}
+	for _, run := range crash.victims {
+		if run.FirstLine == 0 {
+			run.extend(crash.lines[0])
+			run.endAt(crash.last.Time)
+		}
+		run.extend(crash.last)
+		run.Failed, run.reported, run.output.panic = true, true, crash.lines
+	}
+	g.crash = nil
+}
+
+func (g *goTest) readResult(match []string, line Line) {
+	failed := match[1] == verbFail || match[3] == verbFail
+	if name := match[5]; name != "" {
+		if g.runs[name] == nil || !g.runs[name].reported {
+			g.mark(goMarker{verb: match[3], name: name, duration: seconds(match[6])}, line)
+		}
+		g.endPackage(clip(match[4]))
+		return
+	}
+	g.concluded = g.concluded || !strings.Contains(line.Text, "[no tests to run]")
+	framed := g.framed
+	if explained := g.endPackage(clip(match[2])); failed && !explained && !framed {
+		g.broken = true
+	}
+}
+
+// endPackage records the tests read since the last package, and reports whether any failed.
+func (g *goTest) endPackage(suite string) (failed bool) {
+	g.settleCrash()
+	var tests []Test
+	for _, run := range g.runs {
+		if run.Failed {
+			run.output.blame(&run.Test)
+			tests = append(tests, run.Test)
+		} else if run.FirstLine > 0 && (g.unfinished == nil || run.FirstLine > g.unfinished.FirstLine) {
+			run.Assertion = run.output.errors.best()
+			g.unfinished = &run.Test
+		}
+	}
+	slices.SortFunc(tests, compareLines)
+	failed = len(tests) > 0
+	for _, test := range append(g.passed.list(), tests...) {
+		test.Suite = suite
+		g.tests.put(test)
+	}
+	g.tests.overflowed = g.tests.overflowed || g.passed.overflowed
+	g.runs, g.passed, g.current, g.framed = nil, ledger{}, nil, false
+	return failed
+}
+
+func (g *goTest) busy() bool { return g.current != nil && !g.current.reported }
+
+func (g *goTest) outcome() outcome {
+	g.endPackage("")
+	done := g.tests.outcome()
+	done.tests = leaves(g.summary.amend(done.tests))
+	done.concluded = g.concluded || g.summary.concluded
+	done.broken = g.broken || g.summary.broken
+	if !anyFailed(done.tests) {
+		done.running = g.unfinished
+	}
+	for i := range done.tests {
+		done.tests[i].Name = strings.TrimPrefix(done.tests[i].Name, kuttlPrefix)
+	}
+	return done
+}
+
+func compareLines(a, b Test) int {
+	if a.FirstLine != b.FirstLine {
+		return a.FirstLine - b.FirstLine
+	}
+	return strings.Compare(a.Name, b.Name)
+}

@@ -1,0 +1,140 @@
+package testlog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	goTestName = regexp.MustCompile(`^(?:Test|Example|Fuzz)\S*$`)
+	// pytestRaised matches the exception's lines in a traceback, which some writers indent.
+	pytestRaised = regexp.MustCompile(`^\s*E +\S`)
+)
+
+// junitCase reads a testcase element.
+type junitCase struct {
+	Test
+	class                                string
+	skipped, hasStatus, countsAssertions bool
+
+	// summary is the failure's message attribute. It waits to see whether the body repeats it.
+	summary     string
+	summaryLine int
+	heading     Line
+
+	// A failure's text is read in each framework's way, since only the whole shows whose it is.
+	message  message
+	goOutput goOutput
+	raised   []Line
+	bats     batsFailure
+
+	began, failedAt time.Time
+}
+
+func newCase(e element, line int) *junitCase {
+	c := &junitCase{class: e.attribute("classname"), countsAssertions: e.attribute("assertions") != ""}
+	c.Name, c.Duration = cmp.Or(specName(e.attribute("name")), c.class, "unnamed test"), seconds(e.attribute("time"))
+	c.FirstLine, c.LastLine, c.began = line, line, e.timestamp()
+	status := e.attribute("status")
+	c.hasStatus = status != ""
+	c.skipped = slices.Contains([]string{"skipped", "pending", "disabled", "notrun"}, status)
+	c.Failed = slices.Contains([]string{"failed", "panicked", "timedout", "interrupted", "aborted"}, status)
+	c.heading = Line{Number: line, Text: e.attribute("name")}
+	return c
+}
+
+func (c *junitCase) isGo() bool { return goTestName.MatchString(c.Name) }
+
+func (c *junitCase) fail(e element, line, messageLine int) {
+	c.Failed, c.LastLine = true, line
+	c.summary, c.summaryLine = e.rawAttribute("message"), max(line, messageLine)
+}
+
+func (c *junitCase) readBody(text string, line int, output func(Line)) {
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	if c.summary != "" && strings.Contains(squeeze(text), squeeze(c.summary)) {
+		c.summary = ""
+	}
+	c.flushMessage(output)
+	c.readFailure(text, line, output)
+}
+
+// squeeze drops all white space, which a body and its summary may lay out differently.
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r <= ' ' || r == softBreak {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func (c *junitCase) flushMessage(output func(Line)) {
+	if c.summary != "" {
+		c.readFailure(c.summary, c.summaryLine, output)
+		c.summary = ""
+	}
+}
+
+func (c *junitCase) readFailure(text string, number int, output func(Line)) {
+	eachTextLine(text, number, func(line Line) {
+		c.LastLine = max(c.LastLine, line.Number)
+		c.failedAt = cmp.Or(c.failedAt, ginkgoTime(line.Text))
+		c.message.add(line)
+		e := entry{Line: line}
+		switch {
+		case c.isGo() && line.Text != "Failed":
+			c.goOutput.read(&e)
+		case c.bats.test.Suite != "" || strings.Contains(line.Text, "in test file "):
+			c.bats.read(&e)
+		case pytestRaised.MatchString(line.Text):
+			c.raised = appendLines(c.raised, maxAssertion, Line{Number: line.Number, Text: strings.TrimSpace(line.Text)[1:]})
+		}
+		if output != nil && !e.echo && strings.TrimSpace(line.Text) != "" {
+			output(line)
+		}
+	})
+}
+
+// readTimeline takes the case's output, for its namespaces and Ginkgo's times.
+func (c *junitCase) readTimeline(line Line) {
+	c.noteNamespace(line.Text)
+	if c.began.IsZero() {
+		c.began = ginkgoTime(line.Text)
+	}
+}
+
+func (c *junitCase) finish() Test {
+	test := c.Test
+	switch {
+	case !c.failedAt.IsZero():
+		test.endAt(c.failedAt)
+		if !c.began.IsZero() && c.began.Before(c.failedAt) {
+			test.Start = c.began
+		}
+	case !c.began.IsZero():
+		test.Start, test.End = c.began, c.began.Add(test.Duration)
+	}
+	switch {
+	case !test.Failed:
+		return test
+	case len(c.raised) > 0:
+		test.blame(c.raised)
+	case c.bats.test.Suite != "":
+		c.bats.shell.blame(&test)
+	case c.isGo():
+		c.goOutput.blame(&test)
+	default:
+		test.WaitedFor = refsInLines(c.message.lines)
+		test.blame(c.message.assertion())
+	}
+	if len(test.Assertion) == 0 {
+		test.Assertion = appendLines(nil, 1, c.heading)
+	}
+	return test
+}

@@ -1,0 +1,108 @@
+package testlog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// junitSuite gathers the cases of a suite, whose meaning depends on the tool that wrote it.
+type junitSuite struct {
+	name, folder string
+	start        time.Time
+	duration     time.Duration
+	cases        ledger
+	// failed is set when the suite says so itself, whether or not a case shows why.
+	failed bool
+	// namespace is the property of Chainsaw's reports by step or operation.
+	namespace string
+	// ofSteps is set when the suite is one test and its cases are that test's steps.
+	ofSteps  bool
+	isGinkgo bool
+	isGo     bool
+}
+
+func newSuite(e element) *junitSuite {
+	counted := func(name string) bool { return strings.Trim(e.attribute(name), "0") != "" }
+	return &junitSuite{
+		name: e.attribute("name"), folder: e.attribute("package"), start: e.timestamp(), duration: seconds(e.attribute("time")),
+		failed: counted("failures") || counted("errors"),
+	}
+}
+
+func (s *junitSuite) property(e element) {
+	switch name, value := e.attribute("name"), e.attribute("value"); {
+	case name == "namespace" && s.folder != "":
+		s.ofSteps, s.namespace = true, value
+	case name == "SuiteSucceeded" && value == "false":
+		s.failed = true
+	}
+}
+
+func (s *junitSuite) add(c *junitCase, nested bool) {
+	if c.skipped && !c.Failed {
+		return
+	}
+	// kuttl nests a suite for each test, and counts assertions.
+	s.ofSteps = s.ofSteps || nested && c.countsAssertions && c.class == s.name
+	s.isGinkgo = s.isGinkgo || c.hasStatus
+	s.isGo = s.isGo || c.isGo()
+	test := c.finish()
+	test.Suite = strings.TrimSuffix(s.name, ".bats")
+	if c.class != "" && (s.name == "pytest" || s.name == "") {
+		test.Suite = c.class
+	}
+	s.cases.add(test)
+}
+
+func (s *junitSuite) tests(parent string) []Test {
+	tests := s.cases.list()
+	switch {
+	case len(tests) == 0:
+		return nil
+	case s.ofSteps:
+		return []Test{s.asOneTest(tests, parent)}
+	case s.isGo:
+		tests = leaves(tests)
+	}
+	if s.isGinkgo || len(tests) == 1 {
+		s.placeInTurn(tests)
+	}
+	return tests
+}
+
+// asOneTest sums up steps. Chainsaw stamps each suite with the start of the whole run, so only the steps' own times count.
+func (s *junitSuite) asOneTest(steps []Test, parent string) Test {
+	test := steps[len(steps)-1]
+	if at := slices.IndexFunc(steps, func(t Test) bool { return t.Failed }); at >= 0 {
+		test = steps[at]
+	}
+	test.Name, test.Suite, test.Duration = cmp.Or(s.name, test.Name), cmp.Or(s.folder, parent), s.duration
+	test.FirstLine, test.Start = steps[0].FirstLine, steps[0].Start
+	test.addNamespace(s.namespace)
+	return test
+}
+
+// placeInTurn gives times to tests that have none, if their durations show that they ran one after another.
+func (s *junitSuite) placeInTurn(tests []Test) {
+	var total time.Duration
+	for _, test := range tests {
+		total += test.Duration
+	}
+	const slackShare = 50
+	inTurn := (total - s.duration).Abs() <= time.Second+s.duration/slackShare
+	if s.start.IsZero() || !inTurn {
+		return
+	}
+	next := s.start
+	for i := range tests {
+		test := &tests[i]
+		if test.End.IsZero() {
+			test.Start, test.End = next, next.Add(test.Duration)
+		} else if test.Start.Before(next) && next.Before(test.End) && len(tests) == 1 {
+			test.Start = next
+		}
+		next = next.Add(test.Duration)
+	}
+}

@@ -1,0 +1,210 @@
+package testlog
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	pytestSection = regexp.MustCompile(`^=+ (.+?) =+$`)
+	pytestTotals  = regexp.MustCompile(`^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?(?:, )?)+|no tests ran) in [\d.]+ ?s(?:econds)?(?: \(.*\))?(?: =+)?$`)
+	pytestHeading = regexp.MustCompile(`^_+ (?:ERROR (?:at \w+ of|collecting) )?(.*[^_ ].*?) _+$`)
+	pytestCapture = regexp.MustCompile(`^-+ Captured \w+(?: (\w+))? -+$`)
+	// pytestResult matches a result before its test's id, as in the summary and with xdist, or after it.
+	pytestResult = regexp.MustCompile(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR) (\S+\.py)(?:::(.+?))?(?: - .*)?|(\S+\.py)::(.+?) (PASSED|FAILED|ERROR)(?: +\[ *\d+%\])?)$`)
+	pytestFailed = regexp.MustCompile(`\d+ (?:failed|error)`)
+)
+
+// pytest reads pytest's terminal output, which reports failures together after the last test.
+type pytest struct {
+	tests ledger
+	// results holds this session's one-line results, and failures its full reports, which lack the file.
+	results, failures ledger
+	failure           *pytestFailure
+	first             Line
+
+	inSession, inFailures, concluded, broken bool
+}
+
+func (p *pytest) read(e *entry) bool {
+	section := ""
+	if strings.HasPrefix(e.Text, "=") {
+		if match := pytestSection.FindStringSubmatch(e.Text); match != nil {
+			section = match[1]
+		}
+	}
+	reports := section == "FAILURES" || section == "ERRORS"
+	if !p.inSession && (reports || section == "test session starts" || section == "short test summary info") {
+		p.inSession, p.first = true, kept(e.Line)
+	}
+	switch {
+	case !p.inSession:
+		return false
+	case strings.Contains(e.Text, " in ") && p.readTotals(e.Text):
+	case section != "":
+		p.closeFailure()
+		p.inFailures = reports
+	case p.inFailures:
+		p.readFailures(e)
+	default:
+		return p.readResult(e.Line)
+	}
+	return true
+}
+
+func (p *pytest) readTotals(text string) bool {
+	match := pytestTotals.FindStringSubmatch(text)
+	if match == nil {
+		return false
+	}
+	failed := p.endSession()
+	p.concluded = p.concluded || strings.Contains(match[1], " passed")
+	p.broken = p.broken || !failed && pytestFailed.MatchString(match[1])
+	return true
+}
+
+func (p *pytest) readFailures(e *entry) {
+	if match := pytestHeading.FindStringSubmatch(e.Text); match != nil && !strings.HasPrefix(e.Text, "_ _ ") {
+		p.closeFailure()
+		p.failure = &pytestFailure{test: Test{Name: pytestName(match[1]), FirstLine: e.Number, LastLine: e.Number}, heading: kept(e.Line)}
+	} else if p.failure != nil {
+		p.failure.read(e)
+	}
+}
+
+func (p *pytest) readResult(line Line) bool {
+	if !containsAny(line.Text, "PASSED", "FAILED", "ERROR") {
+		return false
+	}
+	match := pytestResult.FindStringSubmatch(line.Text)
+	if match == nil {
+		return false
+	}
+	file, id := clip(match[2]+match[4]), match[3]+match[5]
+	test := Test{Name: pytestName(id), Suite: file, FirstLine: line.Number, LastLine: line.Number}
+	if id == "" {
+		test.Name = file
+	}
+	earlier := p.results.index[testID{test.Suite, test.Name}]
+	if match[1]+match[6] != "PASSED" {
+		test.blame([]Line{kept(line)})
+	} else if earlier != nil && earlier.Failed {
+		return true
+	}
+	// Only a result printed as the test ends says when that was.
+	if earlier != nil {
+		test.End = earlier.End
+	} else if match[6] != "" || strings.HasPrefix(line.Text, "[gw") {
+		test.End = line.Time
+	}
+	p.results.put(test)
+	return true
+}
+
+// pytestName returns a test's function and parameters, which is all that its JUnit name has.
+func pytestName(id string) string {
+	function, _, _ := strings.Cut(id, "[")
+	if strings.HasSuffix(function, ".py") {
+		return clip(id)
+	}
+	return clip(id[strings.LastIndexAny(function, ".:")+1:])
+}
+
+func (p *pytest) closeFailure() {
+	if p.failure != nil {
+		p.failures.add(p.failure.finish())
+		p.failure = nil
+	}
+}
+
+// endSession joins each full report to its result, and reports whether any test failed.
+func (p *pytest) endSession() bool {
+	p.closeFailure()
+	reports := map[string][]Test{}
+	for _, report := range p.failures.list() {
+		reports[report.Name] = append(reports[report.Name], report)
+	}
+	results := p.results.list()
+	for _, test := range results {
+		if same := reports[test.Name]; test.Failed && len(same) > 0 {
+			same[0].Suite, same[0].End = test.Suite, test.End
+			test, reports[test.Name] = same[0], same[1:]
+		}
+		if !test.End.IsZero() {
+			test.Start = p.first.Time
+		}
+		p.tests.put(test)
+	}
+	for _, report := range p.failures.list() {
+		if left := reports[report.Name]; len(left) > 0 && left[0].FirstLine == report.FirstLine {
+			p.tests.put(report)
+		}
+	}
+	failed := anyFailed(results) || len(reports) > 0
+	p.tests.overflowed = p.tests.overflowed || p.results.overflowed || p.failures.overflowed
+	p.results, p.failures, p.inSession, p.inFailures = ledger{}, ledger{}, false, false
+	return failed
+}
+
+func (p *pytest) busy() bool { return p.inSession }
+
+func (p *pytest) outcome() outcome {
+	var running *Test
+	if p.inSession {
+		running = &Test{Name: "pytest"}
+		running.extend(p.first)
+	}
+	p.endSession()
+	done := p.tests.outcome()
+	done.running, done.concluded, done.broken = running, p.concluded, p.broken
+	return done
+}
+
+// pytestFailure reads one failure's traceback and captured output.
+type pytestFailure struct {
+	test    Test
+	heading Line
+	// raised is the last exception of a chain: the lines that pytest marks with "E".
+	raised   []Line
+	inRaised bool
+	errors   errorLines
+	captured bool
+	tornDown bool
+}
+
+func (f *pytestFailure) read(e *entry) {
+	if match := pytestCapture.FindStringSubmatch(e.Text); match != nil {
+		f.captured, f.tornDown = true, match[1] == "teardown"
+		return
+	}
+	if e.Diagnostic = f.tornDown; f.tornDown {
+		return
+	}
+	f.test.LastLine = e.Number
+	text, raised := strings.CutPrefix(e.Text+" ", "E ")
+	switch {
+	case raised && !f.captured:
+		if !f.inRaised {
+			f.raised = nil
+		}
+		f.raised = appendLines(f.raised, maxBurst, Line{Number: e.Number, Text: text, Time: e.Time})
+	case !f.captured && hasAnyPrefix(e.Text, "    ", ">"):
+		e.echo = true
+	case !e.echo:
+		f.errors.add(e.Line, weigh(e.Text))
+		f.test.noteNamespace(e.Text)
+	}
+	f.inRaised = raised
+}
+
+func (f *pytestFailure) finish() Test {
+	lines := f.raised
+	if len(lines) == 0 {
+		lines = f.errors.best()
+	}
+	if lines = appendLines(lines, maxAssertion, f.errors.bursts[plainError]...); len(lines) == 0 {
+		lines = appendLines(nil, 1, f.heading)
+	}
+	f.test.blame(lines)
+	return f.test
+}

@@ -1,0 +1,136 @@
+package testlog
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	tapPlan   = regexp.MustCompile(`^1\.\.(\d+)$`)
+	tapResult = regexp.MustCompile(`^(not )?ok \d+ (?:- )?(.*?)(?: (?:# )?in (\d+) ?ms)?(?: # (?i:(skip|todo)\b.*|timeout after .*))?$`)
+	batsFile  = regexp.MustCompile(`in test file (\S+?)\.bats, line \d+`)
+	// batsCommand matches the source line that bats quotes.
+	batsCommand = regexp.MustCompile("^\\s*`(.*)' failed(?: with status \\d+| due to timeout)?$")
+)
+
+// tap reads the Test Anything Protocol, which bats prints when it has no terminal.
+type tap struct {
+	tests         ledger
+	planned, seen int
+	// earlier counts the tests of the runs before this one.
+	earlier int
+	// previous is the last result or the plan: the next test began there.
+	previous Line
+	failure  *batsFailure
+}
+
+func (t *tap) read(e *entry) bool {
+	if t.failure != nil && hasAnyPrefix(e.Text, "#", "  ") && !strings.HasPrefix(e.Text, "##[") {
+		e.Text = strings.TrimPrefix(strings.TrimPrefix(e.Text, "#"), " ")
+		t.failure.read(e)
+		return true
+	}
+	if !hasAnyPrefix(e.Text, "1..", "ok ", "not ok ") {
+		return false
+	}
+	if match := tapPlan.FindStringSubmatch(e.Text); match != nil {
+		t.closeFailure()
+		if t.planned > 0 {
+			t.seen, t.earlier = 0, len(t.tests.tests)
+		}
+		t.planned, _ = strconv.Atoi(match[1]) // A plan too large to read is as good as none.
+		t.previous = kept(e.Line)
+		return true
+	}
+	match := tapResult.FindStringSubmatch(e.Text)
+	if match == nil || match[2] == "" {
+		return false
+	}
+	t.closeFailure()
+	t.record(match, e.Line)
+	return true
+}
+
+func (t *tap) record(match []string, line Line) {
+	const millisecondsPerSecond = 1000
+	test := Test{Name: clip(match[2]), Duration: seconds(match[3]) / millisecondsPerSecond}
+	test.extend(line)
+	if test.Duration > 0 {
+		test.endAt(line.Time)
+	} else if t.previous.Number > 0 {
+		test.Start = t.previous.Time
+	}
+	// Within a run, files may share a title; only a later run is a retry.
+	for _, earlier := range t.tests.tests[:t.earlier] {
+		if earlier.Name == test.Name {
+			earlier.Name = ""
+		}
+	}
+	t.seen++
+	t.previous = kept(line)
+	switch {
+	case match[4] != "":
+	case match[1] != "":
+		t.failure = &batsFailure{test: test, result: t.previous}
+	default:
+		t.tests.add(test)
+	}
+}
+
+func (t *tap) closeFailure() {
+	if t.failure != nil {
+		t.tests.add(t.failure.finish())
+		t.failure = nil
+	}
+}
+
+func (t *tap) busy() bool { return t.seen < t.planned }
+
+func (t *tap) outcome() outcome {
+	t.closeFailure()
+	done := t.tests.outcome()
+	done.concluded = t.planned > 0 && !t.busy() && len(done.tests) > 0
+	if t.busy() {
+		done.running = &Test{Name: "test " + strconv.Itoa(t.seen+1)}
+		done.running.extend(t.previous)
+	}
+	return done
+}
+
+// batsFailure reads what bats says of a failed test: where it failed, the command, and then its output.
+type batsFailure struct {
+	test   Test
+	result Line
+	shell  shellOutput
+}
+
+func (b *batsFailure) read(e *entry) {
+	if match := batsCommand.FindStringSubmatch(e.Text); match != nil {
+		e.echo = true
+		b.shell.source(match[1])
+		b.shell.action = kept(e.Line)
+		b.shell.last = b.shell.action
+		b.test.noteCommand(match[1])
+	} else if match := batsFile.FindStringSubmatch(e.Text); match != nil {
+		b.test.Suite = clip(path.Base(match[1]))
+	} else if _, traced := cutTrace(e.Text); traced {
+		e.echo = true
+	} else if !hasAnyPrefix(strings.TrimSpace(e.Text), "(from function ", "from function ") {
+		e.Diagnostic = !b.shell.output(e.Line)
+		b.test.noteNamespace(e.Text)
+	}
+	if !e.Diagnostic {
+		b.test.LastLine = e.Number
+	}
+}
+
+func (b *batsFailure) finish() Test {
+	test := b.test
+	b.shell.blame(&test)
+	if len(test.Assertion) == 0 {
+		test.Assertion = appendLines(nil, 1, b.result)
+	}
+	return test
+}
