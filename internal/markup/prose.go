@@ -95,7 +95,7 @@ func Prose(text string) string {
 		}
 		escaped := strings.ReplaceAll(inlineSyntax.ReplaceAllString(span.Text, `\$0`), `\<`, "&lt;")
 		// An entity, unlike a backslash, means the same in a table and outside one.
-		escaped = strings.ReplaceAll(escaped, "|", "&#124;")
+		escaped = strings.ReplaceAll(escaped, "|", "&vert;")
 		if start := strings.TrimSpace(blockStart.FindString(escaped)); i == 0 && start != "" {
 			escaped = escaped[:len(start)-1] + `\` + escaped[len(start)-1:]
 		}
