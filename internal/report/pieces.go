@@ -44,7 +44,11 @@ func (d Detail) budget() budget {
 }
 
 func (b budget) prose(text string) string {
-	return markup.Prose(markup.Truncate(text, b.chars))
+	cut := markup.Truncate(text, b.chars)
+	if cut != text && strings.Count(cut, "`")%2 == 1 {
+		cut += "`"
+	}
+	return markup.Prose(cut)
 }
 
 // Join puts a blank line between blocks of Markdown, and leaves out the empty ones.
