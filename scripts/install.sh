@@ -78,7 +78,8 @@ install_release() {
 find_go() {
   local go
   for go in "$(command -v go)" "${RUNNER_TOOL_CACHE:-/nonexistent}"/go/*/*/bin/go; do
-    if [[ -x $go ]] && "$go" list -m >/dev/null 2>&1; then
+    # A Go before 1.21 knows no GOTOOLCHAIN, and would try a module that it cannot build.
+    if [[ -x $go && $("$go" env GOTOOLCHAIN 2>/dev/null) == auto ]] && "$go" list -m >/dev/null 2>&1; then
       echo "$go"
       return
     fi

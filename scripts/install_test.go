@@ -17,7 +17,7 @@ func says(word string) string { return "#!/bin/sh\necho " + word + "\n" }
 // What it builds prints the given word.
 func quickGo(word string) string {
 	return `#!/bin/sh
-[ "$1" = list ] && exit
+[ "$1" = build ] || { echo "$GOTOOLCHAIN"; exit; }
 while [ "$1" != -o ]; do shift; done
 echo '` + says(word) + `' >"$2" && chmod +x "$2"
 `
@@ -151,8 +151,11 @@ func TestInstallWhereTheJobHasNoUsableGo(t *testing.T) {
 	writeFile(t, archive+".sha256", sum)
 	r.installs(t, "downloaded")
 
-	writeFile(t, filepath.Join(r.bin, "go"), "#!/bin/sh\necho too old for go.mod >&2; exit 1\n")
-	r.installs(t, "downloaded")
+	const cannotFetchToolchain, knowsNoToolchains = "#!/bin/sh\nexit 1\n", "#!/bin/sh\necho\n"
+	for _, oldGo := range []string{cannotFetchToolchain, knowsNoToolchains} {
+		writeFile(t, filepath.Join(r.bin, "go"), oldGo)
+		r.installs(t, "downloaded")
+	}
 
 	cache := t.TempDir()
 	writeFile(t, filepath.Join(cache, "go/1.26.1/x64/bin/go"), quickGo("cached"))
