@@ -129,7 +129,7 @@ func probe(path string) setter {
 func probeAction(to *tree.Node, at line, action, target string) {
 	switch action {
 	case "exec":
-		pushStrings(to, at, "exec.command", strings.Fields(strings.TrimSuffix(strings.TrimPrefix(target, "["), "]"))...)
+		pushStrings(to, at, "exec.command", execCommand(strings.TrimSuffix(strings.TrimPrefix(target, "["), "]"))...)
 	case "http-get":
 		if m := httpTarget.FindStringSubmatch(target); m != nil {
 			put(to, at, "httpGet.scheme", strings.ToUpper(m[1]))
@@ -146,6 +146,14 @@ func probeAction(to *tree.Node, at line, action, target string) {
 		putNumber(to, at, "grpc.port", port)
 		put(to, at, "grpc.service", service)
 	}
+}
+
+// execCommand splits a command that was printed without quotes. What follows "sh -c" is one script.
+func execCommand(command string) []string {
+	if shell, script, ok := strings.Cut(command, "sh -c "); ok {
+		return append(strings.Fields(shell+"sh -c"), script)
+	}
+	return strings.Fields(command)
 }
 
 var (

@@ -19,7 +19,7 @@ func dataStart(lines []line) int {
 // addKey quotes the key alone, since a token's value stands on the same line.
 func addKey(to *tree.Node, at line, path, key string) {
 	if isName(strings.TrimLeft(key, "._-")) {
-		at.text = key + ":"
+		at.text, at.indent = key+":", 0
 		addMember(ensure(to, at, path, tree.Map), key, newString(at, ""))
 	}
 }

@@ -1,6 +1,7 @@
 package kubetext
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,11 +29,21 @@ type describer struct {
 	finish setter
 }
 
-// describers are tried in order, since a mark need only exclude the kinds after it. ConfigMap is
-// first because its data can hold any mark.
+func (d describer) read(object *tree.Node, root *field) {
+	fields := maps.Clone(commonFields)
+	maps.Copy(fields, d.fields)
+	fields.apply(object, root)
+	if d.finish != nil {
+		d.finish(object, root)
+	}
+}
+
+// describers are tried in order, since a mark need only exclude the kinds after it. A kind without
+// marks is told in some other way.
 var describers = []describer{
 	{kindConfigMap, nil, nil, configMapKeys},
-	{kindSecret, nil, layout{"Type": text("type")}, secretKeys},
+	// Some controllers copy a Secret's data into its annotations.
+	{kindSecret, nil, layout{"Type": text("type"), "Annotations": nil}, secretKeys},
 	{kindNode, []string{"Roles:", "Taints:", "System Info:"}, nodeFields, nil},
 	{kindPod, []string{"Node:", "Containers:", "Priority:"}, podFields, podSpecFields.apply},
 	{kindCronJob, []string{"Schedule:"}, cronJobFields, nil},
@@ -83,8 +94,10 @@ var commonFields = layout{
 func (s *scanner) readDescription(lines []line) {
 	lines, events := cutEvents(lines)
 	fields := lines
-	if data := dataStart(lines); data >= 0 {
-		fields = lines[:data]
+	if end := dataStart(lines); end >= 0 {
+		fields = lines[:end]
+	} else if end := slices.IndexFunc(lines, startsQuotas); end >= 0 {
+		fields = lines[:end]
 	}
 	root := outline(fields)
 	root.body = lines
@@ -96,14 +109,15 @@ func (s *scanner) readDescription(lines []line) {
 		about.place = place{namespace: namespace.value, all: namespace.value == ""}
 	}
 	object := s.found.add(about)
-	commonFields.apply(object, root)
-	if root.has("API Version") {
+	i := slices.IndexFunc(describers, func(d describer) bool { return d.kind == about.kind })
+	switch {
+	case root.has("API Version"):
+		commonFields.apply(object, root)
 		customFields(object, root)
-	} else if i := slices.IndexFunc(describers, func(d describer) bool { return d.kind == about.kind }); i >= 0 {
-		describers[i].fields.apply(object, root)
-		if finish := describers[i].finish; finish != nil {
-			finish(object, root)
-		}
+	case i < 0:
+		commonFields.apply(object, root)
+	default:
+		describers[i].read(object, root)
 		s.infer(about, object, root)
 	}
 	s.readEventSection(about, events)
@@ -151,7 +165,7 @@ func (s *scanner) kindOfDescription(root *field) string {
 		}
 		return kindConfigMap
 	}
-	margin := slices.DeleteFunc(slices.Clone(root.body), func(l line) bool { return l.indent() > 0 })
+	margin := slices.DeleteFunc(slices.Clone(root.body), func(l line) bool { return l.indent > 0 })
 	for _, d := range describers {
 		for _, mark := range d.marks {
 			if slices.ContainsFunc(margin, func(l line) bool { return strings.HasPrefix(l.text, mark) }) {
@@ -191,10 +205,10 @@ func controller(to *tree.Node, f *field) {
 	}
 }
 
-// annotationEntry is "key: value", or "key=value" in old releases and for a StorageClass.
+// annotationEntry is "key: value", or "key=value" in old releases.
 var annotationEntry = regexp.MustCompile(`^([\w./-]+)(?:=|: |:$)(.*)`)
 
-// lastApplied holds a copy of the whole object, a Secret's data too.
+// lastApplied holds a copy of the whole object, a ConfigMap's data too.
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // annotations reads entries that start in one column; a long value is indented under its key.
@@ -202,7 +216,7 @@ func annotations(to *tree.Node, f *field) {
 	entries := f.entries()
 	column := len(f.text) - len(f.value)
 	starts := func(entry *field) bool {
-		return (entry.indent() <= column || strings.HasPrefix(entry.text, "\t")) && annotationEntry.MatchString(entry.value)
+		return (entry.indent <= column || strings.HasPrefix(entry.text, "\t")) && annotationEntry.MatchString(entry.value)
 	}
 	for len(entries) > 0 {
 		first, n := entries[0], 1
@@ -213,7 +227,7 @@ func annotations(to *tree.Node, f *field) {
 		entries = entries[n:]
 		if m := annotationEntry.FindStringSubmatch(first.value); m != nil && m[1] != lastApplied {
 			value := strings.TrimSpace(m[2] + "\n" + strings.Join(lines, "\n"))
-			addMember(ensure(to, f.line, "metadata.annotations", tree.Map), m[1], newString(first.line, value))
+			addMember(ensure(to, first.line, "metadata.annotations", tree.Map), m[1], newString(first.line, value))
 		}
 	}
 }

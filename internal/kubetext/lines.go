@@ -3,6 +3,7 @@ package kubetext
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/flaketriage/flaketriage/internal/textenc"
 )
@@ -12,13 +13,12 @@ type line struct {
 	file   string
 	number int
 	text   string
+	indent int
 	// unfinished marks a last line with no line break, which may have been cut short.
 	unfinished bool
 }
 
-func (l line) trimmed() string { return strings.TrimSpace(l.text) }
-
-func (l line) indent() int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
+func (l line) trimmed() string { return l.text[l.indent:] }
 
 var (
 	colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
@@ -39,11 +39,12 @@ func splitLines(path string, data []byte) (lines []line, failed bool) {
 	number, inMessage := 0, false
 	for raw := range strings.Lines(text) {
 		number++
-		l := line{path, number, strings.TrimRight(raw, " \t\r\n"), !strings.HasSuffix(raw, "\n")}
+		l := line{file: path, number: number, text: strings.TrimRightFunc(raw, unicode.IsSpace), unfinished: !strings.HasSuffix(raw, "\n")}
+		l.indent = len(l.text) - len(strings.TrimLeftFunc(l.text, unicode.IsSpace))
 		switch {
-		case l.indent() > 0:
-			inMessage = strings.HasPrefix(l.trimmed(), "Message:")
-		case inMessage && !isTopLabel(l.text):
+		case l.indent > 0:
+			inMessage = strings.HasPrefix(l.trimmed(), "Message:") || inMessage && !paddedLabel.MatchString(l.text)
+		case inMessage && !endsMessage(l.text):
 		case warningLine.MatchString(l.text):
 			continue
 		case failureLine.MatchString(l.text), cutMarker.MatchString(l.text):

@@ -50,11 +50,13 @@ func quotaUsage(to *tree.Node, f *field) {
 	}
 }
 
+func startsQuotas(l line) bool { return l.text == "Resource Quotas" || l.text == "No resource quota." }
+
 // namespaceQuotas reads the ResourceQuotas that a Namespace's description ends with.
 func (s *scanner) namespaceQuotas(namespace string, lines []line) {
 	end := len(lines)
 	for i, l := range slices.Backward(lines) {
-		if f := newField(l); f.label == "Name" && l.indent() > 0 && l.indent() <= 2 && isName(f.value) {
+		if f := newField(l); f.label == "Name" && l.indent > 0 && l.indent <= 2 && isName(f.value) {
 			quota := s.found.add(sighting{kind: kindQuota, name: f.value, place: place{namespace: namespace}, rank: inferred, at: l})
 			quotaTable(quota, &field{body: lines[i:end]})
 			end = i

@@ -54,7 +54,12 @@ func (f *field) entries() []*field {
 func (f *field) prose() string {
 	parts := []string{f.value}
 	for _, l := range f.body {
-		parts = append(parts, l.text)
+		// kubectl turns a leading tab into padding up to the value's column.
+		if l.indent >= len(f.text)-len(f.value) {
+			parts = append(parts, l.trimmed())
+		} else {
+			parts = append(parts, l.text)
+		}
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n"))
 }
@@ -74,10 +79,13 @@ var (
 	// paddedLabel is a label as kubectl aligns it, which the lines of a message seldom imitate.
 	paddedLabel = regexp.MustCompile(`^\s*([A-Z][A-Za-z-]*( [A-Za-z-]+){0,7}|[\w./-]+):(  |\t|$)`)
 	// sectionsAfterMessages are the sections that can follow a message at the left margin.
-	sectionsAfterMessages = []string{"Spec:", "Status:", "Source:", "Conditions:", "Containers:", "Volumes:", "IP:"}
+	sectionsAfterMessages = []string{"Spec:", "Status:", "Source:", "Conditions:", "Containers:", "Volumes:", "IP:", "Events:"}
 )
 
-func isTopLabel(text string) bool { return topLabel.MatchString(text) }
+// endsMessage tells whether a line at the left margin is kubectl's own, after a message.
+func endsMessage(text string) bool {
+	return slices.Contains(sectionsAfterMessages, text) || paddedLabel.MatchString(text) && !strings.HasSuffix(text, ":")
+}
 
 // outline nests the lines of a description by their indentation. kubectl prints the later lines of
 // a message as they are, so those are told from fields by their looks.
@@ -102,7 +110,7 @@ func outline(lines []line) *field {
 			}
 		}
 		depth := len(open)
-		for depth > 0 && open[depth-1].indent() >= l.indent() {
+		for depth > 0 && open[depth-1].indent >= l.indent {
 			depth--
 		}
 		closeTo(depth, i)
@@ -122,18 +130,18 @@ func outline(lines []line) *field {
 func continues(open []*field, l line, spilled bool) bool {
 	last := open[len(open)-1]
 	inMessage := last.label == "Message" && last.value != ""
-	indent := l.indent()
+	indent := l.indent
 	switch {
 	case indent > 0:
 		if !inMessage && !spilled {
 			return false
 		}
-		_, aligned := slices.BinarySearchFunc(open, indent, func(f *field, indent int) int { return f.indent() - indent })
+		_, aligned := slices.BinarySearchFunc(open, indent, func(f *field, indent int) int { return f.indent - indent })
 		return !aligned || !paddedLabel.MatchString(l.text)
 	case inMessage:
-		return !slices.Contains(sectionsAfterMessages, l.text) && (!paddedLabel.MatchString(l.text) || strings.HasSuffix(l.text, ":"))
+		return !endsMessage(l.text)
 	}
-	return len(open) > 1 && !isTopLabel(l.text)
+	return len(open) > 1 && !topLabel.MatchString(l.text)
 }
 
 // groups splits the kids into runs that each start with the label, for a list printed without marks.

@@ -114,6 +114,7 @@ func (s *scanner) readTable(t table) {
 	kind := s.kindOfTable(t)
 	// The command's kind is spent on its first table.
 	s.command.kind = ""
+	s.table, s.tableKind = t, kind
 	listed := map[string]bool{}
 	for _, row := range t.rows {
 		listed[s.readRow(kind, row)] = true

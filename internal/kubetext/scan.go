@@ -41,6 +41,9 @@ type scanner struct {
 	// command is what is known about the command whose output is being read.
 	command command
 	failed  bool
+	// table is the last one read since that command, and tableKind the kind of its rows.
+	table     table
+	tableKind string
 }
 
 func scan(f file, found *findings) {
@@ -59,7 +62,7 @@ func scan(f file, found *findings) {
 func (s *scanner) read(lines []line) int {
 	first := lines[0]
 	if startsDescription(lines) {
-		n := extent(lines, func(line) bool { return false })
+		n := extent(lines, func(l line) bool { return headlessRow(l) != nil })
 		s.readDescription(lines[:n])
 		return n
 	}
@@ -77,10 +80,13 @@ func (s *scanner) read(lines []line) int {
 			where.all = true
 		}
 		s.list(s.command.kind, where)
+		s.command.kind = ""
 	} else if echoed, ok := commandFromEcho(first.text); ok {
-		s.command = echoed
+		s.command, s.table = echoed, table{}
 	} else if row := headlessRow(first); row != nil {
 		s.readRow(kindOfColumns(row.labels()).kind, row)
+	} else if row := s.table.laterRow(first); row != nil {
+		s.readRow(s.tableKind, row)
 	}
 	return 1
 }
@@ -89,7 +95,7 @@ func (s *scanner) read(lines []line) int {
 func extent(lines []line, ends func(line) bool) int {
 	for i := 1; i < len(lines); i++ {
 		l := lines[i]
-		if l.indent() > 0 {
+		if l.indent > 0 {
 			continue
 		}
 		if ends(l) || startsDescription(lines[i:]) || isHeader(l.text) || echo.MatchString(l.text) || noResources.MatchString(l.text) {

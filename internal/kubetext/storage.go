@@ -52,6 +52,7 @@ var volumeColumns = layout{
 }
 
 var storageClassFields = layout{
+	"Annotations":          classAnnotations,
 	"Provisioner":          text("provisioner"),
 	"Parameters":           pairs("parameters"),
 	"AllowVolumeExpansion": flag("allowVolumeExpansion"),
@@ -72,13 +73,28 @@ var storageClassColumns = layout{
 	"ALLOWVOLUMEEXPANSION": flagIfSet("allowVolumeExpansion"),
 }
 
-func markDefaultClass(class *tree.Node, at line) {
-	const key = "storageclass.kubernetes.io/is-default-class"
-	all := ensure(class, at, "metadata.annotations", tree.Map)
-	if all.Get(key) == nil {
-		addMember(all, key, newString(at, ""))
+var joinedKey = regexp.MustCompile(`(?:^|,)([\w./-]+)=`)
+
+// classAnnotations reads the annotations that only this describer joins with commas.
+func classAnnotations(to *tree.Node, f *field) {
+	joined := f.prose()
+	keys := joinedKey.FindAllStringSubmatchIndex(joined, -1)
+	for i, m := range keys {
+		end := len(joined)
+		if i+1 < len(keys) {
+			end = keys[i+1][0]
+		}
+		// IsDefaultClass has already given its annotation.
+		if key := joined[m[2]:m[3]]; key != lastApplied && key != defaultClassKey {
+			addMember(ensure(to, f.line, "metadata.annotations", tree.Map), key, newString(f.line, joined[m[1]:end]))
+		}
 	}
-	all.Get(key).Value = "true"
+}
+
+const defaultClassKey = "storageclass.kubernetes.io/is-default-class"
+
+func markDefaultClass(class *tree.Node, at line) {
+	addMember(ensure(class, at, "metadata.annotations", tree.Map), defaultClassKey, newString(at, "true"))
 }
 
 var accessModeNames = map[string]string{"RWO": "ReadWriteOnce", "ROX": "ReadOnlyMany", "RWX": "ReadWriteMany", "RWOP": "ReadWriteOncePod"}

@@ -7,8 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-// maxColumns is well above the widest table that kubectl prints, and bounds the work for a row.
-const maxColumns = 48
+const (
+	// These are well above anything that kubectl prints, and bound the work for a row.
+	maxColumns    = 48
+	maxColumnName = 64
+	// maxMessageLines keeps a log that follows a table from becoming the last row's message.
+	maxMessageLines = 40
+)
 
 // table is a header and its rows. A row's kids are its cells, labelled with their columns.
 type table struct {
@@ -54,6 +59,9 @@ func parseTable(lines []line) table {
 	t.columns = gap.Split(header.trimmed(), maxColumns)
 	offset := 0
 	for _, column := range t.columns {
+		if len(column) > maxColumnName {
+			return table{}
+		}
 		offset += strings.Index(header.text[offset:], column)
 		t.starts = append(t.starts, utf8.RuneCountInString(header.text[:offset]))
 		offset += len(column)
@@ -62,15 +70,17 @@ func parseTable(lines []line) table {
 		if l.text != "" && strings.Trim(l.text, "- \t") == "" {
 			continue
 		}
-		cells := t.cells(l, header.indent())
+		cells := t.cells(l, header.indent)
 		switch {
-		case l.unfinished && header.indent() == 0 && t.endsEarly(cells):
+		case l.unfinished && header.indent == 0 && t.endsEarly(cells):
 			t.cut = true
 		case cells != nil:
 			t.rows = append(t.rows, newRow(l, t.columns, cells))
 		case len(t.rows) > 0:
 			last := t.rows[len(t.rows)-1].kids[len(t.columns)-1]
-			last.body = append(last.body, l)
+			if len(last.body) < maxMessageLines {
+				last.body = append(last.body, l)
+			}
 		}
 	}
 	return t
@@ -93,14 +103,34 @@ func newRow(l line, columns, cells []string) *field {
 // cells splits a row where the header's columns start, since cells can be blank. kubectl widens the
 // columns of a long listing as it goes, so a row that does not line up is split at its gaps.
 func (t table) cells(l line, indent int) []string {
-	if l.text == "" || l.indent() != indent {
+	if l.text == "" || l.indent != indent {
 		return nil
 	}
-	if cells := t.alignedCells(l.text); cells != nil {
+	if cells := t.alignedCells(l.text); t.plausible(cells) {
 		return cells
 	}
-	if cells := gap.Split(l.trimmed(), len(t.columns)); len(cells) == len(t.columns) {
+	if cells := gap.Split(l.trimmed(), len(t.columns)); t.plausible(cells) {
 		return cells
+	}
+	return nil
+}
+
+// plausible keeps stray text out by the one column that nearly every table has.
+func (t table) plausible(cells []string) bool {
+	if len(cells) != len(t.columns) {
+		return false
+	}
+	i := slices.Index(t.columns, "AGE")
+	return i < 0 || wholeAge.MatchString(cells[i]) || strings.HasPrefix(cells[i], "<")
+}
+
+// laterRow reads a row that blank lines, such as those of a message, have parted from its table.
+func (t table) laterRow(l line) *field {
+	if l.indent > 0 || !slices.Contains(t.columns, "AGE") {
+		return nil
+	}
+	if cells := t.alignedCells(l.text); t.plausible(cells) {
+		return newRow(l, t.columns, cells)
 	}
 	return nil
 }
@@ -129,46 +159,4 @@ func (t table) alignedCells(text string) []string {
 		return nil
 	}
 	return cells
-}
-
-// headlessShapes recognise the rows of tables that have lost their header. Each pattern is matched
-// against the cells joined by tabs, and has a group for the namespace and then for each column.
-var headlessShapes = []struct {
-	columns string
-	pattern *regexp.Regexp
-}{
-	{"LAST SEEN,TYPE,REASON,OBJECT,SUBOBJECT,SOURCE,MESSAGE,FIRST SEEN,COUNT,NAME",
-		shape(`(<age>)\t(Normal|Warning)\t(\S+)\t([\w.]+/\S*)\t(?:(spec\.\S+)\t)?(?:([^\t]+)\t)?(.+)\t(<age>)\t(\d+)\t(\S+)`)},
-	{"LAST SEEN,TYPE,REASON,OBJECT,MESSAGE", shape(`(<age>(?: \(x\d+ over <age>\))?)\t(Normal|Warning)\t(\S+)\t([\w.]+/\S*)(?:\t(.*))?`)},
-	{"NAME,READY,STATUS,RESTARTS,AGE,IP,NODE",
-		shape(`(<name>)\t(\d+/\d+)\t([A-Z]\S+)\t(\d+(?: \(<age> ago\))?)\t(<age>)(?:\t([\da-f.:]+|<none>)\t(\S+))?(?:\t.*)?`)},
-	{"NAME,READY,UP-TO-DATE,AVAILABLE,AGE", shape(`(<name>)\t(\d+/\d+)\t(\d+)\t(\d+)\t(<age>)(?:\t.*)?`)},
-	{"NAME,STATUS,ROLES,AGE,VERSION", shape(`(<name>)\t((?:Ready|NotReady|Unknown)\S*)\t(\S+)\t(<age>)\t(v\d\S+)(?:\t.*)?`)},
-	{"NAME,TYPE,CLUSTER-IP,EXTERNAL-IP,PORT(S),AGE",
-		shape(`(<name>)\t(ClusterIP|NodePort|LoadBalancer|ExternalName)\t(\S+)\t(\S+)\t(\S+)\t(<age>)(?:\t.*)?`)},
-}
-
-func shape(pattern string) *regexp.Regexp {
-	parts := strings.NewReplacer("<age>", `(?:(?:\d+[ydhms])+|<unknown>|<invalid>)`, "<name>", `[a-z0-9][a-z0-9./-]*`)
-	return regexp.MustCompile(`^(?:([a-z0-9-]+)\t)?` + parts.Replace(pattern) + `$`)
-}
-
-// headlessRow returns nil for a line that is not a row of a known table.
-func headlessRow(l line) *field {
-	if strings.HasPrefix(l.text, " ") || !strings.Contains(l.text, "  ") && !strings.Contains(l.text, "\t") {
-		return nil
-	}
-	if row := warningRow(l); row != nil {
-		return row
-	}
-	joined := gap.ReplaceAllString(l.text, "\t")
-	for _, s := range headlessShapes {
-		if cells := s.pattern.FindStringSubmatch(joined); cells != nil {
-			for i, cell := range cells {
-				cells[i] = strings.ReplaceAll(cell, "\t", "  ")
-			}
-			return newRow(l, strings.Split(columnOfNamespace+","+s.columns, ","), cells[1:])
-		}
-	}
-	return nil
 }
