@@ -25,6 +25,7 @@ var (
 		`rm|cp|mv|chmod|cd|tee|xargs|base64|nc|mc|iptables|qemu-\S+|xz|true|false|break|continue|:|\[\[?)(?: |$)|` +
 		`(?:sh|bash|set|read|test|command|head|tail|sort|cut|kill|date|ip|make) [-+]|timeout [-\d]|(?:exit|return|wait) \d+$|` +
 		`(?:export|local|trap) \S|(?:\./|hack/)\S+\.sh(?: |$)|(?:[a-z_][a-z\d_]*|[A-Z_][A-Z\d_]*)=)`)
+	shellKeyword = regexp.MustCompile(`^(?:#|(?:until|while|for|if|elif|case|do|then) |(?:do|done|then|else|fi|esac)$)`)
 	// commandLookalike matches output that starts as a command does: a sentence about one, or logfmt.
 	commandLookalike = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|docker|curl|wget) (?:\S+ )?(?:failed|exited|error)\b|(?:time|ts|level)=\S+ .*\w=)`)
 )
@@ -60,6 +61,8 @@ type cozytest struct {
 	// failed is the test whose diagnostics are being printed.
 	failed    *Test
 	replaying bool
+	// inCommand is set when the last line was a traced command.
+	inCommand bool
 	// suiteFailed is set when a test of the current suite has failed.
 	suiteFailed bool
 	suiteStart  Line
@@ -90,12 +93,16 @@ func (c *cozytest) read(e *entry) bool {
 
 func (c *cozytest) readFramed(e *entry) {
 	e.Text = e.Text[len(cozyFrame.FindString(e.Text)):]
+	if c.inCommand && continuesCommand(e.Text) {
+		e.echo = true
+		c.shell.source(e.Text)
+		return
+	}
 	command, traced := cutTrace(e.Text)
 	if !traced {
-		command = e.Text
-		traced = tracedCommand.MatchString(e.Text) && !commandLookalike.MatchString(e.Text)
+		command, traced = e.Text, looksLikeCommand(e.Text)
 	}
-	e.echo = traced
+	e.echo, c.inCommand = traced, traced
 	if c.current == nil {
 		return
 	}
@@ -109,6 +116,16 @@ func (c *cozytest) readFramed(e *entry) {
 	if !c.shell.dumping || c.shell.verdict.Number == e.Number {
 		c.current.extend(e.Line)
 	}
+}
+
+func looksLikeCommand(text string) bool {
+	return tracedCommand.MatchString(text) && !commandLookalike.MatchString(text)
+}
+
+// continuesCommand recognises the further lines of a script that was passed to a traced `sh -c`.
+func continuesCommand(text string) bool {
+	code := strings.TrimSpace(text)
+	return indentation(text) > 0 && (looksLikeCommand(code) || shellKeyword.MatchString(code))
 }
 
 func (c *cozytest) readEnd(e *entry) bool {

@@ -32,7 +32,7 @@ var (
 	}
 	boilerplateLine = regexp.MustCompile(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|FAIL(?:$|\t)|FAIL! --|` +
 		`Error: some tests failed|Done with failures|Test Suite Failed|❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|` +
-		`Final attempt failed|ninja: build stopped|command terminated with exit code|The process '.*' failed with exit code|` +
+		`Final attempt failed|ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|The process '.*' failed with exit code|` +
 		`\(\$error == null\): Invalid value|Process completed with exit code)`)
 	errorLine = regexp.MustCompile(`(?i:^(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|^(?:#\d+ )?(?:ERROR|FATAL|❌|E:|npm (?:ERR!|error)) |` +
 		`(?i:: (?:fatal )?error(?: \w+)?:)|returned error:|Error (?:from server|response from daemon)|^\S+\.go:\d+:\d+: |^curl: \(\d+\)|\*\*\* |` +
@@ -49,6 +49,8 @@ func weigh(text string) weight {
 	switch {
 	case !containsAny(strings.ToLower(text), errorStems...):
 		return noError
+	case isBuildFailure(text):
+		return plainError
 	case boilerplateLine.MatchString(text):
 		return boilerplate
 	case errorLine.MatchString(text) && !harmlessLine.MatchString(text):
@@ -71,6 +73,8 @@ type errorLines struct {
 	keepFirst bool
 	bursts    [plainError + 1][]Line
 	latest    [plainError + 1]int
+	// survived holds errors of earlier bursts. One that comes up again is likelier noise than news.
+	survived []string
 }
 
 func (e *errorLines) add(line Line, w weight) {
@@ -80,6 +84,11 @@ func (e *errorLines) add(line Line, w weight) {
 	}
 	burst := e.bursts[w]
 	if line.Number-e.latest[w] > burstGap {
+		if w == plainError {
+			for _, old := range burst {
+				e.survived = appendNew(e.survived, maxMessage, old.Text)
+			}
+		}
 		burst = burst[:0]
 	}
 	switch {
@@ -103,7 +112,8 @@ func (e *errorLines) best() []Line {
 	errors, mentions := e.bursts[plainError], e.bursts[mention]
 	switch {
 	case len(errors) > 0 && e.latest[mention]-e.latest[plainError] <= burstGap:
-		return slices.Clone(errors)
+		isNew := func(l Line) bool { return !slices.Contains(e.survived, l.Text) }
+		return slices.SortedStableFunc(slices.Values(errors), func(a, b Line) int { return trueFirst(isNew(a), isNew(b)) })
 	case len(mentions) > 0:
 		return appendLines(slices.Clone(mentions), maxAssertion, errors...)
 	case e.keepFirst:

@@ -27,6 +27,7 @@ type spec struct {
 	located bool
 	name    []string
 	passed  bool
+	retried bool
 	isV1    bool
 	heading Line
 	message message
@@ -137,7 +138,7 @@ func (s *spec) readRetry(line Line, text string) bool {
 	}
 	s.test.FirstLine, s.test.Namespaces = 0, nil
 	s.test.extend(line)
-	s.part, s.message, s.dumping = inOutput, message{}, false
+	s.part, s.message, s.dumping, s.retried = inOutput, message{}, false, true
 	s.began, s.failedAt = ginkgoTime(text), time.Time{}
 	return true
 }
@@ -198,7 +199,7 @@ func (s *spec) place(test *Test) {
 			test.endAt(s.failedAt)
 		}
 	}
-	if trusted(s.began) && (printed.IsZero() || s.began.Before(test.Start)) {
+	if trusted(s.began) && (printed.IsZero() || s.retried || s.began.Before(test.Start)) {
 		test.Start = s.began
 		if test.End.Before(test.Start) {
 			test.End = s.began.Add(test.Duration)

@@ -1,10 +1,76 @@
 package testlog
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+	"testing"
 	"time"
 )
+
+// anyFixture matches *.log and *.xml.
+const anyFixture = "*.[lx][om][gl]"
+
+// fixtures returns the logs and reports in testdata by name.
+func fixtures(tb testing.TB, pattern string) map[string][]byte {
+	tb.Helper()
+	paths, err := filepath.Glob(filepath.Join("testdata", pattern))
+	if err != nil || len(paths) == 0 {
+		tb.Fatalf("no fixtures match %s: %v", pattern, err)
+	}
+	files := map[string][]byte{}
+	for _, path := range paths {
+		if files[filepath.Base(path)], err = os.ReadFile(path); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return files
+}
+
+// read reads a log or a report, as its name says, and returns the result and the output lines.
+func read(name string, data []byte) (Result, []Line) {
+	var lines []Line
+	reader := ReadLog
+	if strings.HasSuffix(name, ".xml") {
+		reader = ReadJUnit
+	}
+	result := reader(name, bytes.NewReader(data), func(line Line) { lines = append(lines, line) })
+	return result, lines
+}
+
+func readFixture(tb testing.TB, name string) Result {
+	tb.Helper()
+	result, _ := read(name, fixtures(tb, name)[name])
+	return result
+}
+
+// TestGolden pins each fixture's result, and which of its lines are output ("~" marks a diagnostic).
+func TestGolden(t *testing.T) {
+	for name, data := range fixtures(t, anyFixture) {
+		t.Run(name, func(t *testing.T) {
+			if isReport := strings.HasSuffix(name, ".xml"); IsJUnit(data) != isReport || IsJobLog(data) == isReport {
+				t.Errorf("IsJUnit = %t, IsJobLog = %t", IsJUnit(data), IsJobLog(data))
+			}
+			result, lines := read(name, data)
+			got := describe(result) + "\noutput:\n"
+			for _, line := range lines {
+				mark := map[bool]string{false: ":", true: "~"}[line.Diagnostic]
+				got += fmt.Sprintf("%d%s %s\n", line.Number, mark, line.Text)
+			}
+			golden := filepath.Join("testdata", name+".golden")
+			if os.Getenv("UPDATE_GOLDEN") != "" {
+				if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want := string(fixtures(t, name+".golden")[name+".golden"]); got != want {
+				t.Errorf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}
 
 // describe renders a result for people to read and for golden files.
 func describe(result Result) string {

@@ -132,5 +132,9 @@ func (o *goOutput) blame(test *Test) {
 
 func isGoFraming(text string) bool {
 	_, isMarker := parseGoMarker(text)
-	return isMarker || text == verbFail || strings.HasPrefix(text, "FAIL\t")
+	return isMarker || text == verbFail || strings.HasPrefix(text, "FAIL\t") && !isBuildFailure(text)
+}
+
+func isBuildFailure(text string) bool {
+	return strings.HasSuffix(text, " [build failed]") || strings.HasSuffix(text, " [setup failed]")
 }

@@ -91,7 +91,7 @@ func (g *goTest) read(e *entry) bool {
 	if hasAnyPrefix(e.Text, "ok ", "ok\t", verbFail, "PASS ") {
 		if match := goPackageLine.FindStringSubmatch(e.Text); match != nil {
 			g.readResult(match, e.Line)
-			return true
+			return !isBuildFailure(e.Text)
 		}
 	}
 	if g.crash != nil && !goCompileError.MatchString(e.Text) || hasAnyPrefix(e.Text, "panic: ", "fatal error: ") {

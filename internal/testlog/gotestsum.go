@@ -75,7 +75,7 @@ func (s *gotestsumSummary) closeFailure() {
 	case run.Name == "":
 		// The package's own output: a build failure, or the panic that ended the tests listed next.
 		s.ofPackage = run
-		if len(run.output.panic)+len(run.output.last) == 0 {
+		if len(run.output.panic) == 0 && !slices.ContainsFunc(run.output.last, func(l Line) bool { return !isBuildFailure(l.Text) }) {
 			s.broken = true
 		} else {
 			run.Name = run.Suite

@@ -17,13 +17,12 @@ var (
 // junitCase reads a testcase element.
 type junitCase struct {
 	Test
-	class                                string
+	class, writtenName                   string
 	skipped, hasStatus, countsAssertions bool
 
 	// summary is the failure's message attribute. It waits to see whether the body repeats it.
 	summary     string
 	summaryLine int
-	heading     Line
 
 	// A failure's text is read in each framework's way, since only the whole shows whose it is.
 	message  message
@@ -42,7 +41,7 @@ func newCase(e element, line int) *junitCase {
 	c.hasStatus = status != ""
 	c.skipped = slices.Contains([]string{"skipped", "pending", "disabled", "notrun"}, status)
 	c.Failed = slices.Contains([]string{"failed", "panicked", "timedout", "interrupted", "aborted"}, status)
-	c.heading = Line{Number: line, Text: e.attribute("name")}
+	c.writtenName = e.attribute("name")
 	return c
 }
 
@@ -134,7 +133,7 @@ func (c *junitCase) finish() Test {
 		test.blame(c.message.assertion())
 	}
 	if len(test.Assertion) == 0 {
-		test.Assertion = appendLines(nil, 1, c.heading)
+		test.Assertion = appendLines(nil, 1, Line{Number: test.FirstLine, Text: cmp.Or(c.writtenName, test.Name)})
 	}
 	return test
 }

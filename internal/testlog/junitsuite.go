@@ -64,10 +64,30 @@ func (s *junitSuite) tests(parent string) []Test {
 	case s.ofSteps:
 		return []Test{s.asOneTest(tests, parent)}
 	case s.isGo:
-		tests = leaves(tests)
+		tests = sharePanic(leaves(tests))
 	}
 	if s.isGinkgo || len(tests) == 1 {
 		s.placeInTurn(tests)
+	}
+	return tests
+}
+
+// sharePanic moves a timeout, which gotestsum files under TestMain, to the tests that it ended.
+func sharePanic(tests []Test) []Test {
+	at := slices.IndexFunc(tests, func(t Test) bool {
+		return t.Name == "TestMain" && t.Failed && strings.HasPrefix(t.Assertion[0].Text, "panic: ")
+	})
+	if at < 0 {
+		return tests
+	}
+	crash, shared := tests[at], false
+	for i := range tests {
+		if test := &tests[i]; test.Failed && !explains(*test) {
+			test.Assertion, test.FirstLine, test.LastLine, shared = crash.Assertion, crash.FirstLine, crash.LastLine, true
+		}
+	}
+	if shared {
+		return slices.Delete(tests, at, at+1)
 	}
 	return tests
 }

@@ -178,6 +178,9 @@ func (l *logReader) finish() Result {
 	result.Failed = anyFailed(result.Tests)
 	ran := len(result.Tests) > 0 || l.suiteRan
 	result.Passed = ran && !result.Failed && !l.unfinished && (l.jobEnded || l.concluded || !l.fromRunner)
+	if l.fromRunner && !l.jobEnded && !result.Failed && !result.Passed && len(result.Gaps) == 0 {
+		result.Gaps = append(result.Gaps, fmt.Sprintf("%s ends in the step %q, before the job did.", l.file, l.step.name))
+	}
 	return result
 }
 

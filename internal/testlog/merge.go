@@ -122,7 +122,7 @@ func compareWorth(a, b Test) int {
 
 // explains reports whether a test's assertion is more than the line that gives its result.
 func explains(test Test) bool {
-	return len(test.Assertion) > 0 && !strings.HasPrefix(test.Assertion[0].Text, "--- FAIL: ")
+	return len(test.Assertion) > 0 && test.Assertion[0].Text != test.Name && !strings.HasPrefix(test.Assertion[0].Text, "--- FAIL: ")
 }
 
 func compareTimes(a, b Test) int {

@@ -7,14 +7,14 @@ import (
 )
 
 var (
-	sourceLocation = regexp.MustCompile(`^\S+\.go:\d+(?: \+0x[0-9a-f]+)?$`)
+	sourceLocation = regexp.MustCompile(`^(?:\[[\w ()]+\] )?\S+\.go:\d+(?: \+0x[0-9a-f]+)?$`)
 	// messageFiller matches rules, framing and the fields of a Go value that Gomega dumps.
 	messageFiller = regexp.MustCompile(`^(?:[-=_ ]+$|=== [A-Z]+\b|--- (?:FAIL|PASS|SKIP): |In \[.*\] at: |[\]{}\[],?$|<[^>]*>: ?\{?$|` +
 		`\w+: .*[,{\[]$|<[^>]*>\{$|0x[0-9a-f]+,|Failed$|occurred$)`)
 	diffStart    = regexp.MustCompile(`^--- (?:expected$|\w+:\S*/\S+$)`)
 	failureLabel = regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\] `)
 	// leadIn matches lines that only announce the complaint.
-	leadIn = regexp.MustCompile(`^(?:Timed out after [\d.]+s\.|Failed after [\d.]+s\.|Test Panicked|Unexpected error:|Expected error:|` +
+	leadIn = regexp.MustCompile(`^(?:Timed out after [\d.]+s\.|Failed after [\d.]+s\.|Test Panicked|(?:Received u|U)nexpected error:|Expected error:|` +
 		`Expected success, but got an error:|The function passed to \w+ (?:failed|returned) .*:|\S*v\d\w*/[A-Z]\w*/\S+|(?:\S+\.go:\d+: )?failed in step \S+)$`)
 )
 

@@ -96,6 +96,10 @@ func (s *shellOutput) noteWaits(text string) {
 // assertion returns what the script complained of.
 func (s *shellOutput) assertion() []Line {
 	lines := s.errors.best()
+	if n := len(lines); n > 1 && !isNotFound(lines[n-1]) && isTelling(lines[n-1]) {
+		// The script was polling for the object, and went on to fail otherwise.
+		lines = slices.DeleteFunc(lines, isNotFound)
+	}
 	switch {
 	case s.verdict.Number > 0:
 		const near = 3
@@ -108,6 +112,10 @@ func (s *shellOutput) assertion() []Line {
 	}
 	// The command failed without a word.
 	return appendLines([]Line{s.last}, maxAssertion, lines...)
+}
+
+func isNotFound(line Line) bool {
+	return strings.HasPrefix(line.Text, "Error from server (NotFound)")
 }
 
 // waitedFor returns the objects that the assertion names, or else those of the command that failed.
