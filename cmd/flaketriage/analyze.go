@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,15 +13,7 @@ import (
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
-// formats renders a verdict for each value of --format.
-var formats = map[string]func(*environment, *verdict.Verdict) ([]byte, error){
-	"json":     func(_ *environment, v *verdict.Verdict) ([]byte, error) { return report.JSON(v) },
-	"html":     func(_ *environment, v *verdict.Verdict) ([]byte, error) { return report.HTML(v) },
-	"markdown": func(_ *environment, v *verdict.Verdict) ([]byte, error) { return []byte(report.Markdown(v)), nil },
-	"text": func(env *environment, v *verdict.Verdict) ([]byte, error) {
-		return []byte(report.Text(v, report.Terminal{Width: env.terminalWidth(env.stdout), Color: env.color()})), nil
-	},
-}
+var formats = []string{"text", "markdown", "json", "html"}
 
 func newAnalyzeCommand(env *environment) *cobra.Command {
 	var (
@@ -30,7 +21,6 @@ func newAnalyzeCommand(env *environment) *cobra.Command {
 		baseline []string
 		rules    ruleFlags
 	)
-	formatNames := slices.Sorted(maps.Keys(formats))
 	cmd := &cobra.Command{
 		Use:        "analyze PATH...",
 		SuggestFor: []string{"diagnose", "triage", "report"},
@@ -57,9 +47,8 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			render, ok := formats[format]
-			if !ok {
-				return usageErrorf("unknown format %q; use one of %s", format, strings.Join(formatNames, ", "))
+			if !slices.Contains(formats, format) {
+				return usageErrorf("unknown format %q; use one of %s", format, strings.Join(formats, ", "))
 			}
 			options, err := rules.options(env)
 			if err != nil {
@@ -70,7 +59,7 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 			if err != nil {
 				return err
 			}
-			out, err := render(env, v)
+			out, err := render(env, v, format)
 			if err != nil {
 				return err
 			}
@@ -78,9 +67,9 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVarP(&format, "format", "o", "text", "output `FORMAT`: "+strings.Join(formatNames, ", "))
+	cmd.Flags().StringVarP(&format, "format", "o", "text", "output `FORMAT`: "+strings.Join(formats, ", "))
 	cmd.Flags().StringArrayVar(&baseline, "baseline", nil, "discount what the green run at `PATH` also shows (repeatable)")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
 	rules.register(cmd)
 	return cmd
 }
@@ -91,4 +80,18 @@ func analyzeWithProgress(ctx context.Context, env *environment, paths []string, 
 	}
 	defer env.endProgress()
 	return triage.Analyze(ctx, paths, options)
+}
+
+// render takes one of formats.
+func render(env *environment, v *verdict.Verdict, format string) ([]byte, error) {
+	switch format {
+	case "markdown":
+		return []byte(report.Markdown(v)), nil
+	case "json":
+		return report.JSON(v)
+	case "html":
+		return report.HTML(v)
+	default:
+		return []byte(report.Text(v, report.Terminal{Width: env.terminalWidth(env.stdout), Color: env.color()})), nil
+	}
 }

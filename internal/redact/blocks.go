@@ -47,7 +47,8 @@ func maskInlineMaps(text string) string {
 	for _, match := range inlineMap.FindAllStringSubmatchIndex(text, -1) {
 		name, quote := strings.ToLower(text[match[2]:match[3]]), text[match[4]:match[5]]
 		isFieldSet := strings.HasSuffix(text[:match[0]], "f:")
-		if match[0] < edit.done || isFieldSet || !(name == "stringdata" || name == "data" && inSecret || name != "data" && inRelease) {
+		holdsSecrets := name == "stringdata" || name == "data" && inSecret || name != "data" && inRelease
+		if match[0] < edit.done || isFieldSet || !holdsSecrets {
 			continue
 		}
 		if end := closingBracket(text, match[1]-1); end > match[1]+1 {

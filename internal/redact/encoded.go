@@ -9,14 +9,16 @@ import (
 const (
 	keyLabel = ` [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
 	// keyBreak is what stands between two lines of a key: a line break, escaped or not, and a log's timestamp.
-	keyBreak = `(?:\s|\\+[nr]|` + timestamp + `)`
-	keyLine  = `[A-Za-z0-9+/=]`
+	keyBreak  = `(?:\s|\\+[nr]|` + timestamp + `)`
+	keyHeader = `(?:Proc-Type|DEK-Info): [\w,-]+`
+	keyLine   = `[A-Za-z0-9+/=]`
 )
 
 // privateKeys finds a key's body between its two markers, or next to the one that a cut has left.
 var privateKeys = []shape{
 	{pattern: regexp.MustCompile(`(?s)-----BEGIN` + keyLabel + `(.*?)-----END` + keyLabel)},
-	{pattern: regexp.MustCompile(`-----BEGIN` + keyLabel + `((?:` + keyBreak + `*(?:` + keyLine + `{16,}|(?:Proc-Type|DEK-Info): \S+))+(?:` + keyBreak + `+` + keyLine + `+(?:…|$))?)`)},
+	{pattern: regexp.MustCompile(`-----BEGIN` + keyLabel + `(` + keyBreak + `*(?:` + keyHeader + `|` + keyLine + `[\w+/=-]*)` +
+		`(?:` + keyBreak + `+(?:` + keyHeader + `|` + keyLine + `{16,}|` + keyLine + `+(?:…|$)))*)`)},
 	{pattern: regexp.MustCompile(`((?:` + keyLine + `{16,}` + keyBreak + `+)*` + keyLine + `+` + keyBreak + `*)-----END` + keyLabel)},
 }
 

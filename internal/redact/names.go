@@ -11,6 +11,8 @@ type secrecy int
 
 const (
 	public secrecy = iota
+	// secretIfGenerated is for a name such as "key" or "PASSWORD_PROD", which only hints at a secret.
+	secretIfGenerated
 	// secretOrReference is for a name such as "secret", whose value is as often the name of one.
 	secretOrReference
 	secret
@@ -32,7 +34,7 @@ var (
 	// encodingEndings say how a value is written, not what it is.
 	encodingEndings = []string{"b64", "base64", "encoded", "data", "value", "plain", "hash", "json", "string"}
 	// publicEndings look like secretEndings, but are not secrets.
-	publicEndings = []string{"proxypass", "pagetoken", "continuetoken", "nexttoken", "clienttoken", "unexpectedtoken"}
+	publicEndings = []string{"proxypass", "pagetoken", "continuetoken", "nexttoken", "clienttoken", "unexpectedtoken", "oauth"}
 )
 
 // secrecyOf judges a key, flag or variable by how its name ends: "adminPassword" holds a secret, "passwordFile" does not.
@@ -54,6 +56,9 @@ func secrecyOf(name string) secrecy {
 		return secretOrReference
 	case strings.HasSuffix(name, "_KEY") && !hasAnySuffix(word, "publickey", "cachekey"):
 		return secretOrReference
+	case strings.HasSuffix(word, "key") && !strings.Contains(word, "public"),
+		containsAny(word, "password", "secret", "token") && !hasAnySuffix(word, "name", "id", "version"):
+		return secretIfGenerated
 	}
 	return public
 }
@@ -75,7 +80,7 @@ func squash(name string) string {
 var (
 	// placeholder matches a value that stands for a secret, or says whether there is one.
 	placeholder = regexp.MustCompile(`^(?:(?i:true|false|yes|no|null|nil|none|enabled|disabled)|[~/]|\*+|x{3,}|%[sqv]|\(?\*[\w.]+\)\(.*` +
-		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]+|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|\w+:.*)?|\{?map\[.*|[|>][-+]?` +
+		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]*(?:pass|token|secret|key)[a-z_]*|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|\w+:.*)?|\{?map\[.*|[|>][-+]?` +
 		`|(?:[a-z0-9]{6}\.|(?i:` + authSchemes + `) +)?\[REDACTED\]|-----BEGIN.*)$`)
 	// filePath matches where a secret is kept, as in --kubeconfig=/etc/kubernetes/admin.conf.
 	filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[a-z_.][\w.-]*){2,}/?$`)
@@ -93,14 +98,26 @@ func isPlaceholder(value string) bool {
 // keeps reports whether a value may be shown under a name of this secrecy.
 func (s secrecy) keeps(value string) bool {
 	return s == public || isPlaceholder(value) || filePath.MatchString(value) ||
-		s == secretOrReference && reference.MatchString(value) && !uuid.MatchString(value)
+		s == secretOrReference && reference.MatchString(value) && !uuid.MatchString(value) ||
+		s == secretIfGenerated && !looksGenerated(value)
+}
+
+// looksGenerated reports whether a word mixes letters and digits as no name, path, time, version or sentence does.
+func looksGenerated(word string) bool {
+	const shortest, shortestInOneCase = 8, 16
+	word = strings.TrimRight(word, ".:")
+	if len(word) < shortest || strings.ContainsAny(word, " /:.[") || !strings.ContainsAny(word, "0123456789") {
+		return false
+	}
+	hasUpper, hasLower := word != strings.ToLower(word), word != strings.ToUpper(word)
+	return hasUpper && hasLower || len(word) >= shortestInOneCase && !strings.ContainsAny(word, "-_")
 }
 
 // errorWords begin the messages that follow a secret's name, as in "password: must be set" and "--token is required".
-var errorWords = strings.Fields(`a access an and are argument authentication bad can can't cannot configmap connection context
+var errorWords = strings.Fields(`a access an and are argument authentication bad can canceled cancelled can't cannot configmap connection context
 	could couldn't denied dial does empty eof error expected expired failed field flag for forbidden from get has have if in
 	incorrect instead invalid is key may mismatch missing must needs no not of open option or parameter permission post read
-	required requires rpc secrets should the timed timeout to too unable unauthorized unexpected unknown unset unsupported
+	required requires revoked rpc secrets should string the timed timeout to too unable unauthorized unexpected unknown unset unsupported
 	value was when will with wrong`)
 
 func isErrorWord(word string) bool {

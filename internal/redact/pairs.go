@@ -30,7 +30,13 @@ func maskPairs(text string) string {
 			continue
 		}
 		p := readPair(text, at)
-		if level := secrecyOf(p.name); level != public && !p.keeps(text, level) {
+		level := secrecyOf(p.name)
+		if level == public {
+			continue
+		}
+		if end := maskFieldError(&edit, p.valueAt, level); end > p.valueAt {
+			at = end - 1
+		} else if !p.keeps(text, level) {
 			v := readValue(text, p.valueAt)
 			if p.spacedColon && !v.quoted && !p.quotedName && p.startsLine() {
 				v.end = lineEnd(text, v.start)
@@ -42,10 +48,28 @@ func maskPairs(text string) string {
 	return edit.result()
 }
 
+// fieldError matches how Kubernetes' validation and Chainsaw's assertions lead up to a field's value.
+var fieldError = regexp.MustCompile(`^(?:\\*": )?(?:Invalid|Expected|Unsupported|Duplicate) value: `)
+
+// maskFieldError masks the values in `Invalid value: "a": Expected value: "b"`, and returns where they end.
+func maskFieldError(edit *editor, at int, level secrecy) int {
+	for {
+		lead := fieldError.FindString(edit.text[at:])
+		if lead == "" {
+			return at
+		}
+		v := readValue(edit.text, at+len(lead))
+		if v.quoted && !level.keeps(edit.text[v.start:v.end]) {
+			edit.replace(v.start, v.end, Mask)
+		}
+		at = v.end
+	}
+}
+
 func readPair(text string, separator int) pair {
 	head := text[max(0, separator-longestName):separator]
 	spaced := strings.TrimRight(head, " ")
-	unquoted := strings.TrimRight(spaced, `"'\`)
+	unquoted := strings.TrimRight(spaced, `"'\]`)
 	start := len(unquoted)
 	for start > 0 && (isAlnum(unquoted[start-1]) || strings.IndexByte("_.-", unquoted[start-1]) >= 0) {
 		start--
@@ -57,7 +81,7 @@ func readPair(text string, separator int) pair {
 	if text[separator] == '=' {
 		rest = strings.TrimPrefix(rest, ">")
 	}
-	p := pair{name: unquoted[start:], before: unquoted[:start], quotedName: unquoted != spaced}
+	p := pair{name: unquoted[start:], before: unquoted[:start], quotedName: hasAnySuffix(spaced, `"`, `'`)}
 	trimmed := strings.TrimLeft(rest, " \t")
 	p.spacedColon = text[separator] == ':' && trimmed != rest
 	if text[separator] == ':' || spaced != head {
@@ -87,6 +111,10 @@ func (p pair) keeps(text string, level secrecy) bool {
 	text = text[:min(len(text), p.valueAt+glance)]
 	v := readValue(text, p.valueAt)
 	word := text[v.start:v.end]
+	if strings.EqualFold(p.name, "secret") && (!p.spacedColon || p.quotedName || p.startsLine()) &&
+		!strings.Contains(word, "/") && !containsAny(text[max(0, p.valueAt-glance):], "amespace", "not found") {
+		level = secret // Nothing nearby suggests the name of a Kubernetes Secret.
+	}
 	switch {
 	case level.keeps(word) || isAuthScheme(p.name, word):
 		return true
@@ -103,9 +131,12 @@ func (p pair) keeps(text string, level secrecy) bool {
 	if p.startsLine() {
 		return goesOn && isErrorWord(word) || describedSize.MatchString(text[v.start:])
 	}
-	// A token is never a plain word, but a password may be.
-	mayBeWord := strings.Contains(strings.ToLower(p.name), "pass") && !quotedInSentence.MatchString(p.before)
-	return isErrorWord(word) || sentenceStart.MatchString(word) && (!mayBeWord || strings.HasSuffix(word, ":"))
+	if isErrorWord(word) || strings.HasSuffix(word, ":") && sentenceStart.MatchString(word) {
+		return true
+	}
+	// After these names a message usually goes on. After "password" or "apiKey", even a plain word may be the secret.
+	inSentence := level != secret || strings.EqualFold(p.name, "token") || quotedInSentence.MatchString(p.before)
+	return inSentence && goesOn && sentenceStart.MatchString(word)
 }
 
 var authScheme = regexp.MustCompile(`^(?i:` + authSchemes + `)$`)
@@ -113,72 +144,4 @@ var authScheme = regexp.MustCompile(`^(?i:` + authSchemes + `)$`)
 // isAuthScheme is true for the "Bearer" of an Authorization header. What follows it has a shape of its own.
 func isAuthScheme(name, word string) bool {
 	return strings.HasSuffix(strings.ToLower(name), "authorization") && authScheme.MatchString(word)
-}
-
-// gap is what separates two items in a command line, a YAML list or a JSON array, escaped or not.
-const gap = `(?:\\*["'],\s*|\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s*- | +)`
-
-var (
-	flagThenValue = regexp.MustCompile(`(?:^|[\s"'\[])--?([A-Za-z][\w.-]*)` + gap)
-	nameThenValue = regexp.MustCompile(`(?i)(?:\b|\\n)(?:name|key)\\*"?: *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|\\+n|` + timestamp + `)+\\*"?value\\*"?: *`)
-	valueThenName = regexp.MustCompile(`(?i)(?:- |\{\s*)\\*"?value\\*"?: *([^\n]{1,256}?)(?:[\s,]|\\+n|` + timestamp + `)+\\*"?name\\*"?: *\\*["']?([\w.-]+)`)
-)
-
-// maskNamedValues masks values that stand apart from their names: after a flag, or in an entry of a container's env.
-func maskNamedValues(text string) string {
-	lower := strings.ToLower(text)
-	if containsAny(lower, "pass", "token", "secret", "key", "auth", "cred") && strings.Contains(text, "-") {
-		text = maskFlagValues(text)
-	}
-	if !containsAny(lower, "value:", `value"`, `value\`) {
-		return text
-	}
-	edit := editor{text: text}
-	for _, match := range nameThenValue.FindAllStringSubmatchIndex(text, -1) {
-		maskEnvValue(&edit, text[match[2]:match[3]], match[1])
-	}
-	text = edit.result()
-	edit = editor{text: text}
-	for _, match := range valueThenName.FindAllStringSubmatchIndex(text, -1) {
-		maskEnvValue(&edit, text[match[4]:match[5]], match[2])
-	}
-	return edit.result()
-}
-
-func maskEnvValue(edit *editor, name string, valueAt int) {
-	level := secrecyOf(name)
-	if level == public || valueAt < edit.done {
-		return
-	}
-	text := edit.text
-	if v := readValue(text[:min(len(text), valueAt+glance)], valueAt); level.keeps(text[v.start:v.end]) {
-		return
-	}
-	v := readValue(text, valueAt)
-	if isYAML := text[valueAt-1] == ' '; isYAML && !v.quoted && !strings.HasPrefix(text[v.end:], ",") {
-		v.end = lineEnd(text, v.start)
-	}
-	edit.replace(v.start, v.end, Mask)
-}
-
-func maskFlagValues(text string) string {
-	edit := editor{text: text}
-	for at := 0; ; {
-		match := flagThenValue.FindStringSubmatchIndex(text[at:])
-		if match == nil {
-			return edit.result()
-		}
-		level, valueAt := secrecyOf(text[at+match[2]:at+match[3]]), at+match[1]
-		at += match[3]
-		if level == public {
-			continue
-		}
-		v := readValue(text[:min(len(text), valueAt+glance)], valueAt)
-		if word := text[v.start:v.end]; level.keeps(word) || strings.HasPrefix(word, "-") || isErrorWord(word) || text[valueAt-1] == ' ' && word == "string" {
-			continue
-		}
-		v = readValue(text, valueAt)
-		edit.replace(v.start, v.end, Mask)
-		at = v.end
-	}
 }

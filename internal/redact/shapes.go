@@ -53,7 +53,7 @@ var shapes = []shape{
 	},
 	{hints: []string{"cookie:"}, pattern: regexp.MustCompile(wordStart + `(?i)cookie: *([\w.-]+=[^\n'"\\]+)`)},
 	// A password in a URL or a DSN. It may hold an unescaped "@" or "/".
-	{hints: []string{"@"}, pattern: regexp.MustCompile(`://[^\s/:"'\[]*:([^\s/"]+)@`)},
+	{hints: []string{"@"}, pattern: regexp.MustCompile(`:(?://|\\+/\\+/)[^\s/:"'\[]*:([^\s/"]+)@`)},
 	{
 		hints:    []string{"@"},
 		pattern:  regexp.MustCompile(`://[^\s/:"'\[]*:([^\s",]+)@[\w.-]+(?::\d+)?(?:[\s/"'?\\]|$)`),
@@ -61,6 +61,7 @@ var shapes = []shape{
 	},
 	{hints: []string{"@"}, pattern: regexp.MustCompile(`https?://([\w-]{20,})(?::[\w-]*)?@`)},
 	{hints: []string{"@tcp(", "@unix("}, pattern: regexp.MustCompile(`[\w.-]+:([^\s"']+)@(?:tcp|unix)\(`)},
+	{hints: []string{"@"}, pattern: regexp.MustCompile(`(?:^|[\s"'=])\w+:([^\s/:"'@]+)@[\w.-]+:\d{2,5}\b`)},
 	// Signed URLs.
 	{
 		hints:   []string{"sig=", "signature=", "key=", "hmac=", "verify=", "jwt="},
@@ -81,6 +82,18 @@ var shapes = []shape{
 	},
 	{hints: []string{"--from-literal"}, pattern: regexp.MustCompile(`--from-literal[ =]['"]?[\w.-]+=` + argument), innocent: isPlaceholder},
 	{hints: []string{"add-mask"}, pattern: regexp.MustCompile(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
+	// A sentence or a command that gives a secret after its name, with nothing between them.
+	{
+		hints:    []string{"pass", "token", "secret", "key"},
+		pattern:  regexp.MustCompile(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is| was)? \\?["']?([^\s"'\\,;(){}=]+)`),
+		innocent: func(word string) bool { return !looksGenerated(word) || isPlaceholder(word) },
+	},
+	// Pairs that were escaped for a URL, or for XML as in a JUnit report.
+	{hints: []string{"%3d"}, pattern: regexp.MustCompile(`(?i)(?:password|token|secret|api_?key)%3D([\w.~+-]+)`)},
+	{
+		hints:   []string{"&quot;", "&#34;"},
+		pattern: regexp.MustCompile(`(?i)(?:password|token|api_?key)(?:&quot;|&#34;)?[:=] ?(?:&quot;|&#34;)([^\n]*?)(?:&quot;|&#34;|$)`),
+	},
 	// SQL, netrc, XML and password hashes.
 	{hints: []string{"identified ", "password '"}, pattern: regexp.MustCompile(`(?i)\b(?:identified (?:with \w+ )?by|password) '([^'\n]+)'`)},
 	{hints: []string{`password "`, `password \"`}, pattern: regexp.MustCompile(`(?i)(?:^|\s)password \\?"([^"\\\s]+)\\?"`)},

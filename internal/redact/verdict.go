@@ -12,16 +12,16 @@ func Verdict(v *verdict.Verdict) {
 }
 
 func everyString(value reflect.Value) {
-	switch kind := value.Kind(); {
-	case kind == reflect.String:
+	switch value.Kind() {
+	case reflect.String:
 		value.SetString(Text(value.String()))
-	case kind == reflect.Pointer:
+	case reflect.Pointer:
 		everyString(value.Elem())
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		for i := range value.Len() {
 			everyString(value.Index(i))
 		}
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for field, inner := range value.Fields() {
 			if field.IsExported() {
 				everyString(inner)

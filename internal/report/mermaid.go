@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/triage/verdict"
@@ -38,12 +39,12 @@ func Mermaid(timeline []verdict.Moment) string {
 	chart.WriteString(`%%{init: {"gantt": {"leftPadding": 230}}}%%` + "\ngantt\n")
 	fmt.Fprintf(&chart, "  dateFormat YYYY-MM-DD HH:mm:ss\n  axisFormat %s\n  todayMarker off\n", axis)
 	for _, lane := range lanes(rows) {
-		fmt.Fprintf(&chart, "  section %s\n", chartLabel(lane.Object, chartLaneChars))
+		fmt.Fprintf(&chart, "  section %s\n", chartLabel(shortObject(lane.Object), chartLaneChars))
 		for _, r := range lane.Rows {
 			what, tag := r.What, ""
 			switch {
 			case r.LostSeconds > 0:
-				what, tag = r.Length+", "+what, "crit, "
+				what, tag = r.Length+", "+what, "crit, active, " // Without "active", the label is dark on bright red.
 			case r.Length == "":
 				tag = "milestone, "
 			}
@@ -52,6 +53,16 @@ func Mermaid(timeline []verdict.Moment) string {
 		}
 	}
 	return markup.Fence("mermaid", chart.String())
+}
+
+// shortObject fits "Kind namespace/name" to a section's label. It keeps the name's end, which tells replicas apart.
+func shortObject(object string) string {
+	kind, name, found := strings.Cut(markup.Line(object), " ")
+	if !found || len(object) <= chartLaneChars {
+		return object
+	}
+	kind = markup.Truncate(kind, chartLaneChars/2+1)
+	return kind + " " + keepEnd(name[strings.LastIndex(name, "/")+1:], chartLaneChars-utf8.RuneCountInString(kind)-1)
 }
 
 func chartLabel(text string, most int) string {

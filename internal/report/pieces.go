@@ -198,10 +198,10 @@ func omitted(n int, noun string) string {
 	return "<sub>" + count(n, noun) + " not shown.</sub>"
 }
 
-// keepEnd shortens a path from the left, since its end names the file.
-func keepEnd(path string, most int) string {
-	if runes := []rune(path); len(runes) > most {
+// keepEnd shortens a path or a name from the left.
+func keepEnd(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
 		return "…" + string(runes[len(runes)-most+1:])
 	}
-	return path
+	return text
 }

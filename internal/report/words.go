@@ -92,7 +92,7 @@ func facts(c *verdict.Cause) []fact {
 		list = append(list, fact{"Root", root})
 	}
 	if len(c.Tests) > 0 {
-		list = append(list, fact{"Explains", tickList(c.Tests)})
+		list = append(list, fact{"Explains", "the failure of " + tickList(c.Tests)})
 	}
 	if c.LostSeconds > 0 {
 		list = append(list, fact{"Time lost", seconds(c.LostSeconds)})
