@@ -44,6 +44,12 @@ var (
 )
 
 func weigh(text string) weight {
+	if message, annotated := strings.CutPrefix(text, errorMarker); annotated {
+		if boilerplateLine.MatchString(message) {
+			return boilerplate
+		}
+		return plainError
+	}
 	text = strings.TrimSpace(text)
 	text = text[:min(len(text), weighedBytes)]
 	switch {
@@ -63,7 +69,7 @@ func weigh(text string) weight {
 
 // isTelling reports whether a line of an assertion says more than that something failed.
 func isTelling(line Line) bool {
-	return weigh(strings.TrimPrefix(line.Text, errorMarker)) != boilerplate
+	return weigh(line.Text) >= mention
 }
 
 // errorLines keeps the last burst of error lines of each weight, and the last lines of all.
@@ -79,7 +85,7 @@ type errorLines struct {
 
 func (e *errorLines) add(line Line, w weight) {
 	line = kept(line)
-	if line.Text == "" {
+	if line.Text == "" || strings.Contains(line.Text, ": Leaving directory ") {
 		return
 	}
 	burst := e.bursts[w]
@@ -116,8 +122,6 @@ func (e *errorLines) best() []Line {
 		return slices.SortedStableFunc(slices.Values(errors), func(a, b Line) int { return trueFirst(isNew(a), isNew(b)) })
 	case len(mentions) > 0:
 		return appendLines(slices.Clone(mentions), maxAssertion, errors...)
-	case e.keepFirst:
-		return slices.Clone(e.bursts[boilerplate])
 	}
 	return slices.Concat(e.bursts[noError], e.bursts[boilerplate])
 }

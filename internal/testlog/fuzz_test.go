@@ -39,6 +39,8 @@ func fuzzReader(f *testing.F, name string) {
 	for _, data := range fixtures(f, name) {
 		f.Add(data)
 	}
+	f.Add([]byte(cozyReplay + "\n" + errorMarker + "in a replay that never ends\n"))
+	f.Add([]byte(errorMarker + "The operation was canceled.\nAttempt 1 failed, retrying\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		IsJobLog(data)
 		IsJUnit(data)

@@ -155,3 +155,18 @@ func TestStepPrefersAnErrorThatItHasNotSurvived(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestLaterRunReplacesAnEarlierOne(t *testing.T) {
+	for log, wantFailed := range map[string]bool{
+		"1..1\nnot ok 1 a\n1..1\nok 1 a\n": false,
+		"1..2\nnot ok 1 a\nok 2 a\n":       true,
+		"--- FAIL: TestA (0.00s)\nFAIL\tp\t1s\n--- PASS: TestA (0.00s)\nok  \tp\t1s\n":     false,
+		"--- FAIL: TestA (0.00s)\n--- PASS: TestA (0.00s)\nFAIL\tp\t1s\n":                  true,
+		"--- FAIL: TestA (0.00s)\nFAIL\tp\t1s\nAttempt 1 failed, retrying...\ndeleted\n":   true,
+		"Running Suite: s\nSUCCESS! -- 1 Passed | 0 Failed\n--- FAIL: TestOther (0.00s)\n": true,
+	} {
+		if result := ReadLog("a.log", strings.NewReader(log), nil); result.Failed != wantFailed || result.Passed == wantFailed {
+			t.Errorf("%q: got\n%s", log, describe(result))
+		}
+	}
+}

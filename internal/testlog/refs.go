@@ -89,7 +89,7 @@ func (p refPattern) ref(match []string) (Ref, bool) {
 // addRefs appends refs to list. Of two that may be the same object it keeps the one that says more.
 func addRefs(list []Ref, refs ...Ref) []Ref {
 	for _, ref := range refs {
-		if slices.ContainsFunc(list, func(r Ref) bool { return ref.covers(r) }) {
+		if slices.ContainsFunc(list, ref.covers) {
 			continue
 		}
 		if at := slices.IndexFunc(list, func(r Ref) bool { return r.covers(ref) }); at >= 0 {

@@ -26,6 +26,7 @@ type step struct {
 
 	exit      *Line  // the runner's report of an exit code
 	aborts    []Line // the runner's reports of a cancellation, a timeout or its own end
+	lastShown Line   // the last line of output
 	anyError  bool   // an error annotation was printed
 	lastError bool   // and it is the last line so far
 }
@@ -82,6 +83,13 @@ func (s *step) read(line Line) (Line, bool) {
 		return line, true
 	}
 	e := s.offer(line)
+	if e.annotated {
+		e.Text, e.echo = errorMarker+e.Text, false
+	}
+	shown := !e.echo && strings.TrimSpace(e.Text) != ""
+	if shown {
+		s.lastShown = e.Line
+	}
 	switch {
 	case e.Diagnostic:
 		s.dumped = true
@@ -90,10 +98,7 @@ func (s *step) read(line Line) (Line, bool) {
 	case !e.echo:
 		s.own.extend(line)
 	}
-	if e.annotated && !strings.HasPrefix(e.Text, errorMarker) {
-		e.Text = errorMarker + e.Text
-	}
-	return e.Line, !e.echo && strings.TrimSpace(e.Text) != ""
+	return e.Line, shown
 }
 
 // offer passes a line to each framework until one claims it.
@@ -134,9 +139,6 @@ func (s *step) readOwn(e *entry) {
 	s.own.extend(e.Line)
 	s.own.noteNamespace(e.Text)
 	weight := weigh(e.Text)
-	if e.annotated && weight != boilerplate {
-		weight = plainError
-	}
 	s.errors.add(e.Line, weight)
 	s.shell.noteWaits(e.Text)
 	if weight == boilerplate && strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") {
@@ -196,10 +198,18 @@ func (s *step) failure(done outcome) Test {
 	if len(s.aborts) == 0 {
 		test.Assertion = s.complaint(done.running)
 	}
+	if test.FirstLine == 0 && len(test.Assertion) > 0 {
+		test.extend(test.Assertion[0])
+	}
 	if done.running == nil {
 		test.WaitedFor = s.shell.waitedFor(test.Assertion)
 		test.leaveOut(done.tests)
 	}
+	// An error may have come before the interrupted test began.
+	for _, line := range test.Assertion {
+		test.FirstLine = min(test.FirstLine, line.Number)
+	}
+	test.LastLine = max(test.LastLine, test.FirstLine)
 	test.Duration = test.End.Sub(test.Start)
 	return test
 }
@@ -215,6 +225,9 @@ func (s *step) complaint(running *Test) []Line {
 	}
 	if s.exit != nil && !slices.ContainsFunc(lines, isTelling) {
 		lines = appendLines(lines, maxAssertion, *s.exit)
+	}
+	if len(lines) == 0 {
+		lines = appendLines(nil, 1, s.lastShown)
 	}
 	return lines
 }

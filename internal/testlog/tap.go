@@ -19,8 +19,9 @@ var (
 type tap struct {
 	tests         ledger
 	planned, seen int
-	// earlier counts the tests of the runs before this one.
-	earlier int
+	// earlier holds, by name, the first indexed tests: those of the runs before this one.
+	earlier map[string][]*Test
+	indexed int
 	// previous is the last result or the plan: the next test began there.
 	previous Line
 	failure  *batsFailure
@@ -38,7 +39,7 @@ func (t *tap) read(e *entry) bool {
 	if match := tapPlan.FindStringSubmatch(e.Text); match != nil {
 		t.closeFailure()
 		if t.planned > 0 {
-			t.seen, t.earlier = 0, len(t.tests.tests)
+			t.startAgain()
 		}
 		t.planned, _ = strconv.Atoi(match[1]) // A plan too large to read is as good as none.
 		t.previous = kept(e.Line)
@@ -53,6 +54,16 @@ func (t *tap) read(e *entry) bool {
 	return true
 }
 
+func (t *tap) startAgain() {
+	if t.earlier == nil {
+		t.earlier = map[string][]*Test{}
+	}
+	for _, test := range t.tests.tests[t.indexed:] {
+		t.earlier[test.Name] = append(t.earlier[test.Name], test)
+	}
+	t.seen, t.indexed = 0, len(t.tests.tests)
+}
+
 func (t *tap) record(match []string, line Line) {
 	const millisecondsPerSecond = 1000
 	test := Test{Name: clip(match[2]), Duration: seconds(match[3]) / millisecondsPerSecond}
@@ -63,11 +74,10 @@ func (t *tap) record(match []string, line Line) {
 		test.Start = t.previous.Time
 	}
 	// Within a run, files may share a title; only a later run is a retry.
-	for _, earlier := range t.tests.tests[:t.earlier] {
-		if earlier.Name == test.Name {
-			earlier.Name = ""
-		}
+	for _, earlier := range t.earlier[test.Name] {
+		earlier.Name = ""
 	}
+	delete(t.earlier, test.Name)
 	t.seen++
 	t.previous = kept(line)
 	switch {
