@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	markuptest.Seed()
+	markuptest.Seed(1000)
 	m.Run()
 }
 

@@ -22,7 +22,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	markuptest.Seed()
+	markuptest.Seed(100)
 	m.Run()
 }
 

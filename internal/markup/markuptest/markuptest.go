@@ -4,10 +4,12 @@ package markuptest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"os"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +22,7 @@ import (
 )
 
 var fragments = []string{
-	" ", " ", "\n", "\n\n", "\r", "\t", "    ", "word", "1", "`", "``", "```", "~~~", "\\", "|", "\\|", "*", "**", "_", "~~", "$x$", "!",
+	" ", " ", "\n", "\n\n", "\r", "\t", "    ", "word", "1", "`", "``", "```", "\n```\n", "\n````\n", "~~~", "\\", "|", "\\|", "*", "**", "_", "~~", "$x$", "!",
 	"@", "@octocat", "@org/team", "#", "#1", "GH-1", "owner/repo#1", "Fixes #2", "a5c3785ed8d6a35868bc169f07e40e889087fd2e", ":tada:",
 	"https://evil.example/x", "www.evil.example", "a@evil.example", "<https://evil.example>", "[x](https://evil.example)", "![x](y)",
 	"[", "]", "(", ")", "[^1]", "[x]: y", "[ ] ", "[!NOTE]", "&", "&#64;", "&amp;", ";", ".", ":", "'", `"`,
@@ -131,9 +133,10 @@ func CheckLog(t rapid.TB, text string) {
 	}
 }
 
-// Seed makes a package's property tests repeatable, unless -rapid.seed says otherwise. Call it first in TestMain.
-func Seed() {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+// Seed makes a package's property tests repeatable, with so many cases each. Call it first in TestMain.
+// The flags -rapid.seed and -rapid.checks still win.
+func Seed(cases int) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", strconv.Itoa(cases))); err != nil {
 		panic(err)
 	}
 }
