@@ -3,6 +3,7 @@ package strictyaml
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -57,6 +58,9 @@ var invisible = strings.NewReplacer(
 	"\u200B", "", "\uFEFF", "",
 )
 
+// fenced matches a file that was pasted with its Markdown code fence. The groups keep the lines in place.
+var fenced = regexp.MustCompile("^(\\s*)```\\w* *(\n(?s:.*)\n)```\\s*$")
+
 // normalize returns the text that the file's author saw in their editor.
 func normalize(data []byte) string {
 	var text strings.Builder
@@ -68,7 +72,7 @@ func normalize(data []byte) string {
 		text.WriteRune(r)
 		data = data[size:]
 	}
-	return invisible.Replace(text.String())
+	return fenced.ReplaceAllString(invisible.Replace(text.String()), "$1$2")
 }
 
 // parseDocuments returns the documents that are not empty.
