@@ -3,8 +3,14 @@ package triage
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 
+	"github.com/flaketriage/flaketriage/internal/diagnose"
+	"github.com/flaketriage/flaketriage/internal/engine"
+	"github.com/flaketriage/flaketriage/internal/redact"
+	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -31,6 +37,35 @@ type RuleDir struct {
 
 // Analyze reads archives, folders, job logs and JUnit files as the evidence of one failure.
 // A path that cannot be opened is an error. Anything unreadable within one is a gap in the verdict.
-func Analyze(_ context.Context, _ []string, _ Options) (*verdict.Verdict, error) {
-	return &verdict.Verdict{Schema: verdict.Schema, Outcome: verdict.NoEvidence}, nil
+func Analyze(ctx context.Context, paths []string, options Options) (*verdict.Verdict, error) {
+	warn := func(problem error) {
+		if options.Warn != nil {
+			options.Warn(redact.Text(problem.Error()))
+		}
+	}
+	dirs := make([]rule.Dir, len(options.Rules))
+	for i, dir := range options.Rules {
+		dirs[i] = rule.Dir{Name: dir.Name, FS: dir.FS}
+	}
+	rules, problems := engine.Rules(dirs, options.Disable)
+	for _, problem := range problems {
+		warn(problem)
+	}
+	reader, doctor := engine.NewReader(rules), diagnose.Doctor{Rules: rules, Warn: warn}
+	reader.Progress = options.Progress
+	if len(options.Baseline) > 0 {
+		green, err := reader.Read(ctx, options.Baseline)
+		if err != nil {
+			return nil, fmt.Errorf("baseline: %w", err)
+		}
+		for _, gap := range green.Gaps {
+			warn(errors.New("baseline: " + gap))
+		}
+		doctor.Discount(green)
+	}
+	report, err := reader.Read(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	return doctor.Diagnose(report), nil
 }

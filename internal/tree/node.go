@@ -4,6 +4,7 @@ package tree
 
 import (
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -25,13 +26,85 @@ type Node struct {
 	// Key is the name under which a Map holds this node.
 	Key   string
 	Value string
-	Kids  []*Node
-	File  string
+	// Kids is for building a tree. Readers call Items, since parsed nodes find their kids on demand.
+	Kids []*Node
+	File string
 	// Line counts from 1. For a member of a Map it is the line of the key.
 	Line int
 	// Text is the line to quote, where the source does not spell the node as "key: value".
 	Text string
+
+	unread *span
 }
+
+// span is source text whose kids have not been looked for yet. Most of a snapshot stays that way.
+type span struct {
+	text   string
+	line   int
+	column int
+	json   bool
+}
+
+func (n *Node) kids() []*Node {
+	if unread := n.unread; unread != nil {
+		n.unread = nil
+		if unread.json {
+			n.Kids = splitJSON(n, unread)
+		} else {
+			n.Kids = splitBlock(n, unread)
+		}
+	}
+	return n.Kids
+}
+
+// Size is the length of the node's source, or 0 once that has been read.
+func (n *Node) Size() int {
+	if n == nil || n.unread == nil {
+		return 0
+	}
+	return len(n.unread.text)
+}
+
+// Detach returns a copy that shares no memory with the file that n came from.
+func (n *Node) Detach() *Node {
+	clone := *n
+	clone.Key, clone.Value, clone.Text = strings.Clone(n.Key), strings.Clone(n.Value), strings.Clone(n.Text)
+	if n.unread != nil {
+		unread := *n.unread
+		unread.text = strings.Clone(unread.text)
+		clone.unread = &unread
+	}
+	clone.Kids = make([]*Node, len(n.Kids))
+	for i, kid := range n.Kids {
+		clone.Kids[i] = kid.Detach()
+	}
+	return &clone
+}
+
+// Spelling returns the node as its source shows it, for quoting.
+func (n *Node) Spelling() string {
+	switch {
+	case n.Text != "":
+		return n.Text
+	case n.Kind == Map || n.Kind == List:
+		var parts []string
+		for _, kid := range n.kids() {
+			if (kid.Kind == String || kid.Kind == Literal) && len(parts) < maxSpelt {
+				parts = append(parts, kid.Spelling())
+			}
+		}
+		if n.Key == "" {
+			return strings.Join(parts, ", ")
+		}
+		return n.Key + ": {" + strings.Join(parts, ", ") + "}"
+	case n.Key == "":
+		return n.Value
+	}
+	return n.Key + ": " + n.Value
+}
+
+// maxSpelt is how many members of a map or list a quotation shows.
+const maxSpelt = 8
 
 // Get follows keys through nested maps.
 func (n *Node) Get(path ...string) *Node {
@@ -45,7 +118,7 @@ func (n *Node) member(key string) *Node {
 	if n == nil || n.Kind != Map {
 		return nil
 	}
-	for _, kid := range n.Kids {
+	for _, kid := range n.kids() {
 		if kid.Key == key {
 			return kid
 		}
@@ -58,7 +131,7 @@ func (n *Node) Items(path ...string) []*Node {
 	if n = n.Get(path...); n == nil {
 		return nil
 	}
-	return n.Kids
+	return n.kids()
 }
 
 // Str returns the scalar at path, or "".

@@ -1,0 +1,210 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flaketriage/flaketriage/internal/facts"
+	"github.com/flaketriage/flaketriage/internal/graph"
+	"github.com/flaketriage/flaketriage/internal/rule"
+	"github.com/flaketriage/flaketriage/internal/snapshot"
+	"github.com/flaketriage/flaketriage/internal/testlog"
+	"github.com/flaketriage/flaketriage/triage/verdict"
+)
+
+type object = snapshot.Object
+
+// failure is one failed test with the scene that shows it. Either may be missing.
+type failure struct {
+	facts.Context
+	// waited lists what the test waited for, where that is in trouble or has a part that is.
+	waited []*object
+	// misses holds each rule's nearest miss, and undecided the rules that lacked the source of their first clause.
+	misses    map[string]*rule.Finding
+	undecided []*rule.Finding
+	// discounted holds what a green run shows too.
+	discounted []*suspect
+	ranked     []*suspect
+}
+
+// Beyond these numbers, failed tests are listed but not looked into.
+const maxFailures, maxPerScene = 200, 20
+
+func hasObjects(scene *snapshot.Scene) bool {
+	return slices.ContainsFunc(scene.Clusters, func(c *snapshot.Cluster) bool { return len(c.Objects) > 0 })
+}
+
+func passed(report *snapshot.Report) bool {
+	return report.Results.Passed && !report.Results.Failed && !slices.ContainsFunc(report.Scenes, func(s *snapshot.Scene) bool { return s.SoftRed })
+}
+
+// failuresOf pairs failed tests with their snapshots. A snapshot under snapshots/ is itself a sign of failure.
+func failuresOf(report *snapshot.Report) []*failure {
+	if passed(report) {
+		return nil
+	}
+	var captured, general []*snapshot.Scene
+	for _, scene := range report.Scenes {
+		switch {
+		case scene.Test != "" && (len(scene.Clusters) > 0 || scene.SoftRed):
+			captured = append(captured, scene)
+		case scene.Test == "" && (hasObjects(scene) || len(scene.Logs) > 0):
+			general = append(general, scene)
+		}
+	}
+	failed := slices.DeleteFunc(slices.Clone(report.Results.Tests), func(t testlog.Test) bool { return !t.Failed })
+	var failures []*failure
+	used := map[*snapshot.Scene]int{}
+	for i := range failed[:min(len(failed), maxFailures)] {
+		test := &failed[i]
+		scene := sceneOf(test, captured, general, len(failed) == 1)
+		if used[scene]++; scene == nil || used[scene] > maxPerScene {
+			scene = &snapshot.Scene{}
+		}
+		failures = append(failures, newFailure(report, scene, test))
+	}
+	for _, scene := range captured {
+		if used[scene] == 0 {
+			failures = append(failures, newFailure(report, scene, nil))
+		}
+	}
+	if len(failures) == 0 {
+		for _, scene := range general {
+			failures = append(failures, newFailure(report, scene, nil))
+		}
+	}
+	return failures
+}
+
+func sceneOf(test *testlog.Test, captured, general []*snapshot.Scene, only bool) *snapshot.Scene {
+	for _, name := range []string{test.Snapshot, test.Name, test.Interrupted, strings.TrimSuffix(test.Suite, ".bats")} {
+		if at := slices.IndexFunc(captured, func(s *snapshot.Scene) bool { return s.Test == name }); at >= 0 {
+			return captured[at]
+		}
+	}
+	if only && len(captured) == 1 {
+		return captured[0]
+	}
+	// Cluster API dumps a cluster again when its deletion times out.
+	for _, scene := range slices.Backward(general) {
+		if strings.Contains(scene.Folder, "DeletionTimedOut") && slices.ContainsFunc(test.Assertion, func(l testlog.Line) bool { return strings.Contains(l.Text, "delet") }) {
+			return scene
+		}
+	}
+	if len(general) > 0 {
+		return general[0]
+	}
+	return nil
+}
+
+func newFailure(report *snapshot.Report, scene *snapshot.Scene, test *testlog.Test) *failure {
+	now := scene.Time
+	// Cluster API dumps each spec's objects as the spec ends, while the logs go on.
+	perSpec := !scene.Stamped && slices.ContainsFunc(scene.Clusters, func(c *snapshot.Cluster) bool { return c.Path != "" })
+	if test != nil && !test.End.IsZero() && (perSpec || now.IsZero()) {
+		now = test.End
+	}
+	return &failure{Context: facts.Context{Graph: graph.New(scene, now), Report: report, Test: test}, misses: map[string]*rule.Finding{}}
+}
+
+// name returns the name of the failed test, if it is known.
+func (f *failure) name() string {
+	if f.Test != nil {
+		return f.Test.Name
+	}
+	return f.Graph.Scene.Test
+}
+
+// certain reports whether something is known to have failed.
+func (f *failure) certain() bool { return f.name() != "" }
+
+// findWaited resolves what the test says that it waited for.
+func (f *failure) findWaited() {
+	if f.Test == nil {
+		return
+	}
+	var named []*object
+	for _, ref := range f.Test.WaitedFor {
+		before := len(named)
+		for _, cluster := range f.Graph.Scene.Clusters {
+			for _, o := range cluster.Objects {
+				if o.Kind == ref.Kind && (ref.Name == o.Name || ref.Name == "" && f.Graph.Trouble(o) != nil) && (ref.Namespace == "" || o.Namespace == "" || ref.Namespace == o.Namespace) {
+					named = append(named, o)
+				}
+			}
+		}
+		// What was waited for may never have been made, by an object of the same name.
+		if len(named) == before && ref.Name != "" {
+			named = append(named, slices.DeleteFunc(slices.Clone(f.Graph.Troubled()), func(o *object) bool {
+				return o.Name != ref.Name || ref.Namespace != "" && o.Namespace != ref.Namespace
+			})...)
+		}
+	}
+	for _, cluster := range f.Graph.Scene.Clusters {
+		for _, line := range f.Test.Assertion {
+			named = append(named, f.Graph.Mentioned(&object{Cluster: cluster}, line.Text)...)
+		}
+	}
+	for _, o := range named {
+		if f.Graph.Trouble(o) != nil || len(f.Graph.Blockers(o)) > 0 {
+			f.waited = appendNew(f.waited, o)
+		}
+	}
+}
+
+// findStart takes the test's start, or else estimates it from the objects that are still waiting.
+func (f *failure) findStart() {
+	const longestTest, usualTest = time.Hour, 15 * time.Minute
+	if f.Test != nil && !f.Test.Start.IsZero() {
+		f.Start = f.Test.Start
+		return
+	}
+	for _, o := range f.Graph.Troubled() {
+		if created := o.Created(); f.Graph.Trouble(o).Level > graph.Faint && f.Graph.Now.Sub(created) < longestTest {
+			f.Start = snapshot.Earliest(f.Start, created)
+		}
+	}
+	if f.Start.IsZero() && !f.Graph.Now.IsZero() {
+		f.Start = f.Graph.Now.Add(-usualTest)
+	}
+}
+
+func softRed(failures []*failure) bool {
+	return len(failures) > 0 && !slices.ContainsFunc(failures, func(f *failure) bool {
+		return !f.Graph.Scene.SoftRed && (f.Test == nil || !f.Test.Tolerated)
+	})
+}
+
+func testsOf(report *snapshot.Report, failures []*failure) []verdict.Test {
+	var tests []verdict.Test
+	for _, test := range report.Results.Tests {
+		result := verdict.Test{Name: test.Name, Status: verdict.Passed, Start: test.Start, End: test.End}
+		if test.Failed {
+			result.Status = verdict.Failed
+		}
+		if len(test.Assertion) > 0 {
+			line := test.Assertion[0]
+			result.Assertion = new(evidence(snapshot.Quote{File: test.File, Line: line.Number, Text: line.Text, Time: line.Time}, ""))
+		}
+		tests = append(tests, result)
+	}
+	for _, f := range failures {
+		if f.Test == nil && f.certain() {
+			tests = append(tests, verdict.Test{Name: f.name(), Status: verdict.Failed})
+		}
+	}
+	return tests
+}
+
+func snapshotsOf(report *snapshot.Report) []verdict.Snapshot {
+	var all []verdict.Snapshot
+	for _, scene := range report.Scenes {
+		for _, cluster := range scene.Clusters {
+			if cluster.Path != "" {
+				all = append(all, verdict.Snapshot{Test: scene.Test, Cluster: cluster.Name, Path: cluster.Path, Time: scene.Time, Servable: cluster.Servable})
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,194 @@
+package rule
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/facts"
+	"github.com/flaketriage/flaketriage/internal/strictyaml"
+)
+
+// Rule is a checked Spec.
+type Rule struct {
+	Spec
+	// Dir holds the rule's file at Path, and its fixtures beside that.
+	Dir  Dir
+	Path string
+
+	doc          *strictyaml.Doc
+	message, log *regexp.Regexp
+	patterns     map[string]facts.Pattern
+	compiler     compiler
+}
+
+// Dir is a folder of rule files, which may lie at any depth.
+type Dir struct {
+	// Name is how messages refer to the folder.
+	Name string
+	FS   fs.FS
+	// Tested is set where tests have compiled every expression, so that loading need not.
+	Tested bool
+}
+
+// File returns the rule's file as messages name it.
+func (r *Rule) File() string { return path.Join(r.Dir.Name, r.Path) }
+
+// Set is the rules in force, sorted by id.
+type Set []*Rule
+
+// Load reads the folders in turn. A rule replaces one with its id from an earlier folder.
+// A broken rule is left out, and its problems are returned.
+func Load(dirs []Dir, disabled []string) (Set, []error) {
+	byID := map[string]*Rule{}
+	var problems []error
+	for _, dir := range dirs {
+		err := fs.WalkDir(dir.FS, ".", func(name string, entry fs.DirEntry, err error) error {
+			if ext := strings.ToLower(path.Ext(name)); err != nil || entry.IsDir() || ext != ".yaml" && ext != ".yml" {
+				return err
+			}
+			rule, found := read(dir, name)
+			if problems = append(problems, found...); len(found) > 0 {
+				return nil
+			}
+			if twin := byID[rule.ID]; twin != nil && twin.Dir.Name == dir.Name {
+				problems = append(problems, rule.doc.Problem(fmt.Sprintf("%s already has the id %q", twin.File(), rule.ID), "id"))
+				return nil
+			}
+			byID[rule.ID] = rule
+			return nil
+		})
+		if err != nil {
+			problems = append(problems, fmt.Errorf("cannot read the rules in %s: %w", dir.Name, errors.Unwrap(err)))
+		}
+	}
+	ids := slices.Sorted(maps.Keys(byID))
+	var set Set
+	for _, id := range ids {
+		if len(problems) == 0 {
+			problems = append(problems, byID[id].checkReferences(ids)...)
+		}
+		if !slices.Contains(disabled, id) && !slices.Contains(disabled, "*") {
+			set = append(set, byID[id])
+		}
+	}
+	for _, id := range disabled {
+		if byID[id] == nil && id != "*" {
+			problems = append(problems, fmt.Errorf("cannot disable %s", NoSuchRule(id, ids)))
+		}
+	}
+	return set, problems
+}
+
+// NoSuchRule says that an id is unknown, and which was probably meant.
+func NoSuchRule(id string, ids []string) string {
+	if near := strictyaml.Suggest(id, ids); near != "" {
+		return fmt.Sprintf("%q: there is no such rule; did you mean %q?", id, near)
+	}
+	return fmt.Sprintf("%q: there is no such rule", id)
+}
+
+// Get returns the rule with the id, or nil.
+func (s Set) Get(id string) *Rule {
+	if at, found := slices.BinarySearchFunc(s, id, func(r *Rule, id string) int { return strings.Compare(r.ID, id) }); found {
+		return s[at]
+	}
+	return nil
+}
+
+// Patterns lists what logs must be searched for.
+func (s Set) Patterns() []*regexp.Regexp {
+	var all []*regexp.Regexp
+	for _, rule := range s {
+		if rule.log != nil {
+			all = append(all, rule.log)
+		}
+		for _, pair := range rule.Patterns {
+			all = append(all, rule.patterns[pair.Key].Regexp)
+		}
+	}
+	return all
+}
+
+func read(dir Dir, name string) (*Rule, []error) {
+	rule := &Rule{Dir: dir, Path: name, patterns: map[string]facts.Pattern{}}
+	data, err := fs.ReadFile(dir.FS, name)
+	if err != nil {
+		return nil, []error{fmt.Errorf("cannot read %s: %w", rule.File(), errors.Unwrap(err))}
+	}
+	doc, found := strictyaml.Decode(rule.File(), data, &rule.Spec)
+	if rule.doc = doc; len(found) == 0 {
+		found = rule.check()
+	}
+	if len(found) == 0 && !dir.Tested {
+		found = rule.compileAll()
+	}
+	problems := make([]error, len(found))
+	for i, problem := range found {
+		problems[i] = problem
+	}
+	return rule, problems
+}
+
+var (
+	kebabCase  = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+	identifier = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+)
+
+func (r *Rule) check() (problems []strictyaml.Problem) {
+	require := func(ok bool, message string, path ...any) {
+		if !ok {
+			problems = append(problems, r.doc.Problem(message, path...))
+		}
+	}
+	compile := func(source string, path ...any) *regexp.Regexp {
+		// A block scalar ends in a line break that no line has.
+		re, err := regexp.Compile(strings.TrimSuffix(source, "\n"))
+		require(err == nil, strings.TrimPrefix(fmt.Sprint(err), "error parsing "), path...)
+		require(err != nil || !re.MatchString(""), "this expression matches everything", path...)
+		return re
+	}
+	require(kebabCase.MatchString(r.ID), "an id is made of lower-case words joined by hyphens", "id")
+	require(r.Remedy != "" || r.Class == Harmless, `the key "remedy" is missing: say what a person should do`)
+	require(r.Message != "" || r.Log != "" || len(r.When) > 0, `a rule needs "message", "log" or "when"`)
+	if r.Message != "" {
+		r.message = compile(r.Message, "message")
+	}
+	if r.Log != "" {
+		if r.log = compile(r.Log, "log"); len(r.For) == 0 {
+			r.For = []string{"Pod"}
+		}
+	}
+	require(r.State != "any" || len(r.For) > 0, `"state: any" needs "for", to say which kinds`, "state")
+	for i, kind := range r.For {
+		require(kind != "" && kind[0] >= 'A' && kind[0] <= 'Z', fmt.Sprintf("%q is no kind: spell it as the API does, such as Pod or HelmRelease", kind), "for", i)
+	}
+	taken := []string{"self", "now", "start", "match"}
+	for section, pairs := range []strictyaml.Pairs{r.Patterns, r.Let} {
+		for _, pair := range pairs {
+			key := [...]string{"patterns", "let"}[section]
+			require(identifier.MatchString(pair.Key), "a name is made of letters, digits and underscores", key, pair.Key)
+			require(!slices.Contains(taken, pair.Key), fmt.Sprintf("the name %q is taken", pair.Key), key, pair.Key)
+			if taken = append(taken, pair.Key); key == "patterns" {
+				r.patterns[pair.Key] = facts.Pattern{Regexp: compile(pair.Value, key, pair.Key)}
+			}
+		}
+	}
+	return problems
+}
+
+func (r *Rule) checkReferences(ids []string) (problems []error) {
+	for key, list := range [...][]string{r.Supersedes, r.Unlike} {
+		for i, id := range list {
+			if !slices.Contains(ids, id) {
+				problems = append(problems, r.doc.Problem(NoSuchRule(id, ids), [...]string{"supersedes", "unlike"}[key], i))
+			}
+		}
+	}
+	return problems
+}

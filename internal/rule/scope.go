@@ -1,0 +1,142 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+	"cel.dev/cel-go/interpreter"
+
+	"github.com/flaketriage/flaketriage/internal/facts"
+	"github.com/flaketriage/flaketriage/internal/strictyaml"
+)
+
+// scope holds the variables of one rule on one object. A let is worked out when it is first read.
+type scope struct {
+	rule    *Rule
+	self    *facts.Object
+	context *facts.Context
+	match   *facts.Fact
+	lets    map[string]binding
+	// err is the first error of any expression.
+	err error
+}
+
+type binding struct {
+	value ref.Val
+	trace facts.Trace
+}
+
+// ResolveName implements interpreter.Activation.
+func (s *scope) ResolveName(name string) (any, bool) {
+	switch name {
+	case "self":
+		return s.self, true
+	case "match":
+		return s.match, s.match != nil
+	case "now":
+		return s.context.Time(s.context.Graph.Now, "the snapshot"), true
+	case "start":
+		return s.context.Time(s.context.Start, "the test's start"), true
+	}
+	if pattern, ok := s.rule.patterns[name]; ok {
+		return pattern, true
+	}
+	bound, known := s.lets[name]
+	if !known {
+		at := slices.IndexFunc(s.rule.Let, func(let strictyaml.Pair) bool { return let.Key == name })
+		if at < 0 {
+			return nil, false
+		}
+		if bound.value, bound.trace = s.evalWith(s.rule.Let[at].Value, at); s.lets == nil {
+			s.lets = map[string]binding{}
+		}
+		s.lets[name] = bound
+	}
+	s.context.Trace.Add(bound.trace)
+	return bound.value, true
+}
+
+// Parent implements interpreter.Activation.
+func (s *scope) Parent() interpreter.Activation { return nil }
+
+func (s *scope) eval(source string) (ref.Val, facts.Trace) {
+	return s.evalWith(source, len(s.rule.Let))
+}
+
+func (s *scope) evalWith(source string, lets int) (ref.Val, facts.Trace) {
+	var trace facts.Trace
+	outer := s.context.Trace
+	s.context.Trace = &trace
+	defer func() { s.context.Trace = outer }()
+	compiled, problem := s.rule.program(source, lets)
+	if problem != nil {
+		return s.fail(source, problem), trace
+	}
+	value, _, err := compiled.Eval(s)
+	if err != nil {
+		return s.fail(source, err), trace
+	}
+	return value, trace
+}
+
+func (s *scope) fail(source string, err error) ref.Val {
+	s.err = cmp.Or(s.err, fmt.Errorf("%s: %q: %w", s.rule.File(), strings.TrimSpace(source), err))
+	return types.WrapErr(err)
+}
+
+// value evaluates an optional expression, and returns nil where there is none.
+func (s *scope) value(source string) ref.Val {
+	if source == "" {
+		return nil
+	}
+	value, _ := s.eval(source)
+	return value
+}
+
+// valuesOf returns a value, or the elements of a list, that are of the given type.
+func valuesOf[T ref.Val](value ref.Val) []T {
+	var all []T
+	if list, ok := value.(traits.Lister); ok {
+		for items := list.Iterator(); items.HasNext() == types.True; {
+			all = append(all, valuesOf[T](items.Next())...)
+		}
+	} else if one, ok := value.(T); ok {
+		all = append(all, one)
+	}
+	return all
+}
+
+// template replaces each {{expression}} with its value, and puts the text on one line.
+func (s *scope) template(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.TrimSpace(placeholder.ReplaceAllStringFunc(strings.ReplaceAll(text, "\n", " "), func(found string) string {
+		// A backtick in a value would end the code span that the author put around it.
+		value := s.value(found[2 : len(found)-2])
+		if object, ok := value.(*facts.Object); ok {
+			return "`" + strings.ReplaceAll(object.String(), "`", "'") + "`"
+		}
+		return strings.ReplaceAll(format(value), "`", "'")
+	}))
+}
+
+func format(value ref.Val) string {
+	switch v := value.(type) {
+	case *facts.Fact:
+		return v.Text
+	case types.Duration:
+		return v.Round(time.Second).String()
+	case types.Timestamp:
+		return v.UTC().Format(time.TimeOnly)
+	case nil, *types.Unknown, *types.Err:
+		return "?"
+	}
+	return fmt.Sprint(value.Value())
+}
