@@ -37,6 +37,10 @@ keeps one tracking issue per cause, and writes a weekly digest.`,
 	root.SetErr(env.stderr)
 	root.AddCommand(
 		newAnalyzeCommand(env),
+		newRunCommand(env),
+		newDigestCommand(env),
+		newBackfillCommand(env),
+		newActionCommand(env),
 	)
 	root.InitDefaultCompletionCmd()
 	return root

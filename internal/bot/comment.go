@@ -1,0 +1,187 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/tracker"
+)
+
+const (
+	// maxCommentRounds is ample for a matrix of jobs that all finish at once.
+	maxCommentRounds = 40
+	// maxCorrections bounds the requests that a broken default branch costs each run.
+	maxCorrections = 5
+)
+
+// tell brings the pull request's comment up to date with the run, and reruns the run if that is due.
+func (b *Bot) tell(ctx context.Context, t *triageRun, result *Result, passed []*examined) error {
+	pull := t.origin.pull
+	if pull == nil || (!pull.Open && len(passed) == 0) {
+		return nil
+	}
+	var mine record.Comment
+	speak, err := b.stillNews(ctx, t, len(result.Failures) > 0)
+	if err != nil {
+		return err
+	}
+	for _, f := range result.Failures {
+		if speak {
+			mine.Sections = append(mine.Sections, f.Section)
+		}
+	}
+	change := func(c record.Comment) record.Comment {
+		c = tracker.Merge(c, mine)
+		for _, f := range passed {
+			c = tracker.Resolve(c, f.success(t))
+		}
+		return c
+	}
+	state, url, err := b.editComment(ctx, pull.Number, change)
+	if result.CommentURL = url; err != nil || !b.rerunIsDue(t, state, mine.Sections) {
+		return err
+	}
+	if started, err := b.rerun(ctx, t); !started {
+		return err
+	}
+	mine.Reruns = []string{t.origin.commit}
+	for i := range mine.Sections {
+		mine.Sections[i].Rerun = !mine.Sections[i].Soft
+	}
+	for i := range result.Failures {
+		result.Failures[i].Section.Rerun = mine.Sections[i].Rerun
+	}
+	_, _, err = b.editComment(ctx, pull.Number, change)
+	return err
+}
+
+// stillNews reports whether a failure is worth a section. Once a newer push has passed, nothing would ever resolve it.
+func (b *Bot) stillNews(ctx context.Context, t *triageRun, failed bool) (bool, error) {
+	if !failed || !t.origin.outdated() || !t.origin.pull.Open {
+		return t.origin.pull.Open, nil
+	}
+	newer, err := b.api.RecentRuns(ctx, t.run.WorkflowID, github.RunFilter{Commit: t.origin.pull.Commit, Status: github.Success})
+	return !slices.ContainsFunc(newer, func(run github.Run) bool {
+			return run.Commit == t.origin.pull.Commit && run.Conclusion == github.Success
+		}),
+		b.tolerate(unlessAbsent(err))
+}
+
+// ownComments returns the bot's comments on a pull request, oldest first, and their merged state. There are several only after a race.
+func (b *Bot) ownComments(ctx context.Context, thread github.Thread) (own []github.Comment, state record.Comment, err error) {
+	comments, err := b.api.Comments(ctx, thread, 0)
+	for _, c := range comments {
+		stored, openErr := record.Open[record.Comment](c.Body)
+		if !b.trusts(c.Author) || errors.Is(openErr, record.ErrAbsent) {
+			continue
+		} else if openErr != nil {
+			return nil, state, fmt.Errorf("cannot update the comment on %s: %w", thread, openErr)
+		}
+		own, state = append(own, c), tracker.Merge(state, stored)
+	}
+	return own, state, err
+}
+
+// editComment applies a change to a pull request's one comment. GitHub has no compare-and-swap, and other jobs write at the
+// same time: so it writes, waits, reads again and merges, until what it reads needs no change.
+func (b *Bot) editComment(ctx context.Context, number int, change func(record.Comment) record.Comment) (record.Comment, string, error) {
+	thread := github.Thread{Number: number, Pull: true}
+	var state record.Comment
+	var created []github.Comment
+	writes, quiet, unsure := 0, 0, 0
+	for range maxCommentRounds {
+		began := time.Now()
+		own, stored, err := b.ownComments(ctx, thread)
+		if err != nil {
+			return state, "", err
+		}
+		if len(own) == 0 && len(created) > 0 {
+			// The listing lags behind the write.
+			own, created = created, nil
+		}
+		// Whatever was seen in any round is kept, in case its writer has been overwritten and has gone.
+		if state = change(tracker.Merge(stored, state)); len(state.Sections) == 0 {
+			return state, "", nil
+		}
+		body := b.site.Comment(state)
+		switch {
+		case len(own) == 0:
+			var comment github.Comment
+			if comment, err = b.writes.CreateComment(ctx, thread, body); err == nil {
+				created = []github.Comment{comment}
+				b.wroteAs(comment.Author)
+			}
+		case own[0].Body != body && (writes > 0 || !sameState(stored, state)):
+			err = unlessAbsent(b.writes.EditComment(ctx, thread, own[0].ID, body))
+		case len(own) > 1:
+			err = b.writes.DeleteComment(ctx, thread, own[len(own)-1].ID)
+		case quiet+1 >= min(writes, 2):
+			// After a collision, one quiet look is not enough.
+			return state, own[0].URL, nil
+		default:
+			quiet, writes = quiet+1, writes-1
+		}
+		if writes++; errors.Is(err, github.ErrUnsure) && unsure < maxUnsureWrites {
+			unsure++
+		} else if err != nil || b.DryRun != nil {
+			return state, "", err
+		}
+		// A rival's write can follow its read by about as long as this one did.
+		if err := b.pause(ctx, settleTime+min(2*time.Since(began), 5*settleTime)); err != nil {
+			return state, "", err
+		}
+	}
+	return state, "", fmt.Errorf("cannot update the comment on %s: %w", thread, errUnsettled)
+}
+
+func sameState(a, b record.Comment) bool { return record.Seal(a) == record.Seal(b) }
+
+// correctOthers takes the blame off the pull requests that were blamed for what has turned out to be the default branch's fault.
+func (b *Bot) correctOthers(ctx context.Context, t *triageRun, failed []*examined) error {
+	if b.history == nil || t.origin.lane == record.Fork {
+		return nil
+	}
+	for _, f := range failed {
+		for i, finding := range f.findings {
+			o := f.occurrences[i]
+			if o.Hit.Lane == record.DefaultBranch {
+				finding.DefaultRuns++
+			}
+			if tracker.Assess(finding) != record.Broken {
+				continue
+			}
+			var pulls []int
+			for _, s := range b.planner().Past(o).Nearby(o.Hit.Sighting) {
+				if s.Assessment == record.ThisPR && !slices.Contains(pulls, s.Pull) {
+					pulls = append(pulls, s.Pull)
+				}
+			}
+			for _, number := range pulls[:min(len(pulls), maxCorrections)] {
+				if err := b.correct(ctx, number, finding); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// correct leaves a closed pull request alone: if it was merged, it may well be what broke the default branch.
+func (b *Bot) correct(ctx context.Context, number int, broken record.Finding) error {
+	pull, err := b.api.Pull(ctx, number)
+	if err != nil || !pull.Open {
+		return err
+	}
+	_, _, err = b.editComment(ctx, number, func(c record.Comment) record.Comment {
+		for i := range c.Sections {
+			tracker.Correct(&c.Sections[i], broken)
+		}
+		return c
+	})
+	return err
+}

@@ -1,0 +1,77 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/tracker"
+)
+
+// rerunIsDue reports whether every failed job of the run is surely not the pull request's fault, and its commit has had no rerun.
+func (b *Bot) rerunIsDue(t *triageRun, comment record.Comment, sections []record.Section) bool {
+	// Rerunning an outdated run could cancel the newer one in its concurrency group.
+	if !b.config.Reruns.Enabled || t.Attempt > 1 || t.faults != nil || t.origin.outdated() || slices.Contains(comment.Reruns, t.origin.commit) {
+		return false
+	}
+	due := false
+	for _, job := range inAttempt(t.jobs, t.Attempt) {
+		at := slices.IndexFunc(sections, func(s record.Section) bool { return s.Job == job.ID })
+		switch {
+		case job.Conclusion == github.Success, job.Conclusion == github.Skipped:
+		case job.Conclusion == "":
+			// A run cannot rerun itself.
+			return false
+		case at >= 0 && tracker.WorthRerunning(sections[at]):
+			due = true
+		case at < 0 && job.Conclusion == github.Cancelled && b.isE2E(job):
+			// A matrix stops its other jobs when one fails.
+		case at < 0 && reportsStatus.MatchString(job.Name):
+			// A job that reports the tests' status fails with them.
+		default:
+			return false
+		}
+	}
+	return due
+}
+
+// rerun starts the next attempt, and reports whether the bot has. The request is not idempotent, so the run is read before each try.
+func (b *Bot) rerun(ctx context.Context, t *triageRun) (bool, error) {
+	for try := 0; ; try++ {
+		run, err := b.api.Run(ctx, t.run.ID)
+		if err != nil {
+			return false, err
+		}
+		if run.Attempt > t.Attempt || run.Conclusion == "" {
+			return run.Attempt <= t.Attempt+1 && (try > 0 || b.trusts(run.AttemptStarter)), nil
+		}
+		if err = b.writes.RerunFailedJobs(ctx, run.ID); err == nil && b.DryRun == nil {
+			b.Log(fmt.Sprint("Started a rerun of the failed jobs of run ", run.ID))
+		}
+		if !errors.Is(err, github.ErrUnsure) || try == maxUnsureWrites {
+			return err == nil, err
+		}
+		if err := b.pause(ctx, settleTime); err != nil {
+			return false, err
+		}
+	}
+}
+
+// followUpReruns triages the attempts that the bot started lately. One started with a workflow's own token may
+// not fire workflow_run when it ends.
+func (b *Bot) followUpReruns(ctx context.Context) error {
+	if !b.config.Reruns.Enabled {
+		return nil
+	}
+	runs, err := b.api.RunsCreated(ctx, b.now().Add(-tracker.Week-tracker.Day), b.now())
+	for _, run := range runs {
+		if err != nil || run.Attempt == 1 || run.Conclusion == "" || !b.trusts(run.AttemptStarter) || b.history.KnowsOutcome(run.ID, run.Attempt) {
+			continue
+		}
+		_, err = b.triageAttempt(ctx, run, Request{Attempt: run.Attempt})
+	}
+	return err
+}
