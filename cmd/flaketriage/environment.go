@@ -39,6 +39,11 @@ func (e *environment) log(message string) {
 	_, _ = fmt.Fprintln(e.stderr, markup.Log(redact.Text(message)))
 }
 
+// print writes a line of the result, which may hold untrusted text, to stdout.
+func (e *environment) print(text string) {
+	_, _ = fmt.Fprintln(e.stdout, markup.Log(redact.Text(text)))
+}
+
 // warn reports a problem that does not stop the command.
 func (e *environment) warn(problem string) {
 	e.log("warning: " + problem)

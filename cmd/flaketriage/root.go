@@ -40,6 +40,7 @@ keeps one tracking issue per cause, and writes a weekly digest.`,
 		newRunCommand(env),
 		newDigestCommand(env),
 		newBackfillCommand(env),
+		newRulesCommand(env),
 		newActionCommand(env),
 	)
 	root.InitDefaultCompletionCmd()

@@ -101,6 +101,18 @@ func (s Set) Get(id string) *Rule {
 	return nil
 }
 
+// Find is Get for an id that a person typed.
+func (s Set) Find(id string) (*Rule, error) {
+	if r := s.Get(id); r != nil {
+		return r, nil
+	}
+	ids := make([]string, len(s))
+	for i, r := range s {
+		ids[i] = r.ID
+	}
+	return nil, errors.New(NoSuchRule(id, ids))
+}
+
 // Patterns lists what logs must be searched for.
 func (s Set) Patterns() []*regexp.Regexp {
 	var all []*regexp.Regexp

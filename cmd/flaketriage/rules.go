@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/flaketriage/flaketriage/internal/config"
+	"github.com/flaketriage/flaketriage/internal/engine"
+	"github.com/flaketriage/flaketriage/internal/rule"
+	"github.com/flaketriage/flaketriage/triage"
+)
+
+func newRulesCommand(env *environment) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "rules",
+		SuggestFor: []string{"rule"},
+		Short:      "List, explain, draft and test rules",
+		Long: `A rule names a known cause. Beside the built-in ones, a repository can keep its
+own in ` + config.RulesDir + `: a YAML file each, with its fixtures in a txtar
+file of the same name.`,
+		Example: `  # From an unexplained failure to a tested rule
+  flaketriage rules new --from cozyreport.zip
+  flaketriage rules test`,
+	}
+	cmd.AddCommand(newRulesTestCommand(env))
+	return cmd
+}
+
+// loadRules returns the rules that an analysis would use, and the problems of those that are broken.
+func loadRules(options triage.Options) (rule.Set, []error) {
+	dirs := make([]rule.Dir, len(options.Rules))
+	for i, dir := range options.Rules {
+		dirs[i] = rule.Dir{Name: dir.Name, FS: dir.FS}
+	}
+	return engine.Rules(dirs, options.Disable)
+}
