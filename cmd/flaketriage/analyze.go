@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -75,9 +74,7 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 }
 
 func analyzeWithProgress(ctx context.Context, env *environment, paths []string, options triage.Options) (*verdict.Verdict, error) {
-	options.Progress = func(files int, bytes int64) {
-		env.progress(fmt.Sprintf("Reading: %d files, %.1f MB", files, float64(bytes)/1e6))
-	}
+	options.Progress = env.reading
 	defer env.endProgress()
 	return triage.Analyze(ctx, paths, options)
 }

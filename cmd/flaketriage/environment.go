@@ -64,6 +64,11 @@ func (e *environment) progress(status string) {
 	}
 }
 
+// reading is progress for the reading of evidence.
+func (e *environment) reading(files int, bytes int64) {
+	e.progress(fmt.Sprintf("Reading: %d files, %.1f MB", files, float64(bytes)/1e6))
+}
+
 // endProgress removes the progress line.
 func (e *environment) endProgress() {
 	e.mu.Lock()

@@ -27,6 +27,7 @@ func (f *ruleFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.disable, "disable-rule", nil, "leave out the rule `ID` (repeatable; '*' leaves the graph to work alone)")
 	cobra.CheckErr(cmd.MarkFlagFilename("config", "yaml", "yml"))
 	cobra.CheckErr(cmd.MarkFlagDirname("rules"))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("disable-rule", f.completeIDs))
 }
 
 // options turns the flags, and the files of the repository in the current folder, into the options of an analysis.

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flaketriage/flaketriage/internal/config"
 	"github.com/flaketriage/flaketriage/internal/engine"
+	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/triage"
 )
@@ -21,7 +24,7 @@ file of the same name.`,
   flaketriage rules new --from cozyreport.zip
   flaketriage rules test`,
 	}
-	cmd.AddCommand(newRulesTestCommand(env))
+	cmd.AddCommand(newRulesListCommand(env), newRulesExplainCommand(env), newRulesTestCommand(env), newRulesNewCommand(env), newRulesSchemaCommand(env))
 	return cmd
 }
 
@@ -32,4 +35,27 @@ func loadRules(options triage.Options) (rule.Set, []error) {
 		dirs[i] = rule.Dir{Name: dir.Name, FS: dir.FS}
 	}
 	return engine.Rules(dirs, options.Disable)
+}
+
+// inForce is loadRules for the flags, with each problem as a warning.
+func (f *ruleFlags) inForce(env *environment) (rule.Set, error) {
+	options, err := f.options(env)
+	if err != nil {
+		return nil, err
+	}
+	set, problems := loadRules(options)
+	for _, problem := range problems {
+		env.warn(problem.Error())
+	}
+	return set, nil
+}
+
+// completeIDs offers the ids of the rules in force, with their titles.
+func (f *ruleFlags) completeIDs(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	set, _ := f.inForce(&environment{stderr: io.Discard})
+	var ids []string
+	for _, r := range set {
+		ids = append(ids, cobra.CompletionWithDesc(r.ID, markup.Line(r.Title)))
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
 }

@@ -156,3 +156,10 @@ func columns(text string) int {
 	}
 	return n
 }
+
+// Wrap lays untrusted prose out for a terminal, to hang after a trusted lead.
+func Wrap(lead, text string, terminal Terminal) string {
+	p := printer{Terminal: terminal}
+	p.prose(lead, plain, text)
+	return p.out.String()
+}

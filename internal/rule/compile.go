@@ -113,7 +113,8 @@ func build(source string, variables []cel.EnvOption, names []string) (*program, 
 	return &program{compiled, ast.OutputType()}, nil
 }
 
-var placeholder = regexp.MustCompile(`(?s)\{\{(.*?)\}\}`)
+// Placeholder matches an expression in a text.
+var Placeholder = regexp.MustCompile(`(?s)\{\{(.*?)\}\}`)
 
 // compileAll finds every mistake that can be found without a scene.
 func (r *Rule) compileAll() (problems []strictyaml.Problem) {
@@ -134,7 +135,7 @@ func (r *Rule) compileAll() (problems []strictyaml.Problem) {
 	}
 	all := len(r.Let)
 	template := func(text string, path ...any) {
-		for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
+		for _, at := range Placeholder.FindAllStringSubmatchIndex(text, -1) {
 			expect(text[at[2]:at[3]], all, utf8.RuneCountInString(text[:at[2]]), nil, path...)
 		}
 	}

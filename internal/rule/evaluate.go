@@ -64,7 +64,7 @@ func (r *Rule) Candidates(c *facts.Context) []*facts.Object {
 		}
 	}
 	objects := c.Graph.Troubled()
-	if r.State == "any" {
+	if r.State == AnyState {
 		objects = nil
 		for _, cluster := range c.Graph.Scene.Clusters {
 			for _, kind := range r.For {

@@ -52,7 +52,7 @@ func Load(dirs []Dir, disabled []string) (Set, []error) {
 			if ext := strings.ToLower(path.Ext(name)); err != nil || entry.IsDir() || ext != ".yaml" && ext != ".yml" {
 				return err
 			}
-			rule, found := read(dir, name)
+			rule, found := Read(dir, name)
 			if problems = append(problems, found...); len(found) > 0 {
 				return nil
 			}
@@ -127,7 +127,8 @@ func (s Set) Patterns() []*regexp.Regexp {
 	return all
 }
 
-func read(dir Dir, name string) (*Rule, []error) {
+// Read reads and checks one rule's file. The rule is of use only if there is no problem.
+func Read(dir Dir, name string) (*Rule, []error) {
 	rule := &Rule{Dir: dir, Path: name, patterns: map[string]facts.Pattern{}}
 	data, err := fs.ReadFile(dir.FS, name)
 	if err != nil {
@@ -152,6 +153,14 @@ var (
 	identifier = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
 )
 
+// CheckID says what is wrong with a rule's id, if anything is.
+func CheckID(id string) error {
+	if !kebabCase.MatchString(id) {
+		return fmt.Errorf("%q is no id: use lower-case words joined by hyphens", id)
+	}
+	return nil
+}
+
 func (r *Rule) check() (problems []strictyaml.Problem) {
 	require := func(ok bool, message string, path ...any) {
 		if !ok {
@@ -165,7 +174,9 @@ func (r *Rule) check() (problems []strictyaml.Problem) {
 		require(err != nil || !re.MatchString(""), "this expression matches everything", path...)
 		return re
 	}
-	require(kebabCase.MatchString(r.ID), "an id is made of lower-case words joined by hyphens", "id")
+	if err := CheckID(r.ID); err != nil {
+		require(false, err.Error(), "id")
+	}
 	require(r.Remedy != "" || r.Class == Harmless, `the key "remedy" is missing: say what a person should do`)
 	require(r.Message != "" || r.Log != "" || len(r.When) > 0, `a rule needs "message", "log" or "when"`)
 	if r.Message != "" {
@@ -176,7 +187,7 @@ func (r *Rule) check() (problems []strictyaml.Problem) {
 			r.For = []string{"Pod"}
 		}
 	}
-	require(r.State != "any" || len(r.For) > 0, `"state: any" needs "for", to say which kinds`, "state")
+	require(r.State != AnyState || len(r.For) > 0, `"state: any" needs "for", to say which kinds`, "state")
 	for i, kind := range r.For {
 		require(kind != "" && kind[0] >= 'A' && kind[0] <= 'Z', fmt.Sprintf("%q is no kind: spell it as the API does, such as Pod or HelmRelease", kind), "for", i)
 	}

@@ -117,7 +117,7 @@ func (s *scope) template(text string) string {
 	if text == "" {
 		return ""
 	}
-	return strings.TrimSpace(placeholder.ReplaceAllStringFunc(strings.ReplaceAll(text, "\n", " "), func(found string) string {
+	return strings.TrimSpace(Placeholder.ReplaceAllStringFunc(strings.ReplaceAll(text, "\n", " "), func(found string) string {
 		// A backtick in a value would end the code span that the author put around it.
 		value := s.value(found[2 : len(found)-2])
 		if object, ok := value.(*facts.Object); ok {

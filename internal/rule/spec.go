@@ -6,6 +6,9 @@ import "github.com/flaketriage/flaketriage/internal/strictyaml"
 // Harmless is the class of a rule that names background trouble, which is then ignored.
 const Harmless = "harmless"
 
+// AnyState is the state of a rule that is tried on healthy objects too.
+const AnyState = "any"
+
 // Spec is a rule as it is written.
 type Spec struct {
 	ID    string `json:"id" required:"true" doc:"The rule's name, in kebab-case. It is part of the fingerprint."`
@@ -49,6 +52,9 @@ type Lost struct {
 	To   string `json:"to" required:"true" doc:"CEL for its end."`
 	What string `json:"what" required:"true" doc:"What went on meanwhile, with CEL between {{ and }}."`
 }
+
+// SchemaURL is where editors find the Schema.
+const SchemaURL = "https://raw.githubusercontent.com/flaketriage/flaketriage/main/docs/rule.schema.json"
 
 // Schema returns the JSON Schema of a rule file.
 func Schema() []byte { return strictyaml.Schema("flaketriage rule", Spec{}) }

@@ -93,7 +93,7 @@ func (r *Result) explainUntried(out *lines) {
 		return
 	}
 	kinds := cmp.Or(strings.Join(r.rule.For, " or "), "object")
-	if r.rule.State == "any" {
+	if r.rule.State == rule.AnyState {
 		out.add(0, "The rule was not tried: the input has no %s.", kinds)
 	} else {
 		out.add(0, `The rule was not tried: no %s is in trouble. "state: any" tries healthy objects too.`, kinds)

@@ -38,24 +38,33 @@ func fixturesPath(r *rule.Rule) string {
 // FixturesFile returns the file of the rule's fixtures, as messages name it.
 func FixturesFile(r *rule.Rule) string { return path.Join(r.Dir.Name, fixturesPath(r)) }
 
+// Source returns the file of the rule's fixtures.
+func Source(r *rule.Rule) ([]byte, error) {
+	data, err := fs.ReadFile(r.Dir.FS, fixturesPath(r))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", FixturesFile(r), errors.Unwrap(err))
+	}
+	return data, nil
+}
+
 // Fixtures reads the file beside the rule's. A rule without that file has none.
 func Fixtures(r *rule.Rule) ([]Fixture, error) {
-	data, err := fs.ReadFile(r.Dir.FS, fixturesPath(r))
+	data, err := Source(r)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", FixturesFile(r), errors.Unwrap(err))
+		return nil, err
 	}
-	fixtures, err := Parse(data)
+	fixtures, err := parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", FixturesFile(r), err)
 	}
 	return fixtures, nil
 }
 
-// Parse splits a txtar file by its top folders, in the file's order.
-func Parse(data []byte) ([]Fixture, error) {
+// parse splits a txtar file by its top folders, in the file's order.
+func parse(data []byte) ([]Fixture, error) {
 	var names []string
 	trees := map[string]*txtar.Archive{}
 	for _, file := range txtar.Parse(bytes.ReplaceAll(textenc.Bytes(data), []byte("\r\n"), []byte("\n"))).Files {
