@@ -39,11 +39,8 @@ const otherError = "something else went wrong"
 func cluesOf(report *snapshot.Report, cause verdict.Cause) []clue {
 	var clues []clue
 	if g, root := findRoot(report, cause); root != nil {
-		alone := objectSample{graph: g, objects: []*snapshot.Object{root}}
-		clues = objectClues(alone)
-		// Some trouble shows only beside other objects.
-		if related := withRelatives(alone); len(related.objects) > 1 {
-			clues = append(clues, objectClues(related)...)
+		for _, c := range objectClues(objectSample{graph: g, objects: []*snapshot.Object{root}}) {
+			clues = append(clues, withRelatives(c)...)
 		}
 	}
 	for _, test := range report.Results.Tests {
@@ -71,15 +68,19 @@ func findRoot(report *snapshot.Report, cause verdict.Cause) (*graph.Graph, *snap
 	return nil, nil
 }
 
-func withRelatives(s objectSample) objectSample {
+// withRelatives returns the clue with ever more objects in its sample, since some trouble shows only beside others.
+func withRelatives(c clue) []clue {
 	const most = 6
-	root := s.objects[0]
+	s := c.sample.(objectSample)
+	root, clues := s.objects[0], []clue{c}
 	for _, o := range slices.Concat([]*snapshot.Object{root.Owner, root.Cluster.Get("Endpoints", root.Namespace, root.Name)}, s.graph.Victims(root), root.Owned) {
 		if o != nil && o.Cluster == root.Cluster && len(s.objects) < most && !slices.Contains(s.objects, o) {
-			s.objects = append(s.objects, o)
+			s.objects = append(slices.Clip(s.objects), o)
+			c.sample = s
+			clues = append(clues, c)
 		}
 	}
-	return s
+	return clues
 }
 
 func objectClues(s objectSample) []clue {
@@ -100,25 +101,26 @@ func objectClues(s objectSample) []clue {
 	slices.SortStableFunc(statements, func(a, b graph.Statement) int { return cmp.Compare(weight(b), weight(a)) })
 	for _, statement := range statements {
 		_, message, _ := strings.Cut(statement.Text, ": ")
-		if c, ok := base.matching(statement.Text, message, names); ok && len(said) == 0 && !saysNothing.MatchString(statement.Text) {
+		if c, ok := base.matching(statement.Text, message, names); ok && len(said) == 0 && message != "" && !saysNothing.MatchString(statement.Text) {
 			c.spec.Message, c.spec.Summary = c.telling.String(), "{{self}} reports `{{match}}`."
 			said = append(said, c)
 		}
 	}
-	if root.Type == "Pod" && graph.Started(root) || len(s.graph.GuestLogs(root)) > 0 {
+	if root.Type == "Pod" && graph.Culprit(root).Exit() != nil || len(s.graph.GuestLogs(root)) > 0 {
 		return slices.Concat(logClues(base, s, names), said, stateClues(base, trouble))
 	}
 	return slices.Concat(said, logClues(base, s, names), stateClues(base, trouble))
 }
 
 // saysNothing matches what the kubelet says of every Pod that fails, whatever the cause.
-var saysNothing = regexp.MustCompile(`(?i)back-off (\S+ )?restarting failed container|containers with (unready|incomplete) status`)
+var saysNothing = regexp.MustCompile(`(?i)back-off (\S+ )?(restarting failed container|pulling image "[^"]*"$)|Error: \w+$|containers with (unready|incomplete) status`)
 
 func logClues(base clue, s objectSample, names []string) []clue {
 	root := s.objects[0]
 	line, found := s.graph.Telling(root)
 	at := slices.IndexFunc(s.graph.Scene.Logs, func(log *snapshot.Log) bool { return log.File == line.File })
-	if !found || at < 0 {
+	// The last line of a Pod that was killed is whatever it happened to be doing.
+	if !found || at < 0 || slices.Contains([]string{"OOMKilled", "Evicted"}, s.graph.Trouble(root).Reason) {
 		return nil
 	}
 	logged, ok := base.matching(line.Text, logs.Message(line.Text), names)

@@ -60,13 +60,16 @@ func New(ctx context.Context, request Request) (*Draft, error) {
 	if len(clues) == 0 {
 		return nil, fmt.Errorf("there is nothing to draft a rule from: no object is in trouble and no failed test has a message (the verdict is %q)", v.Outcome)
 	}
-	var second *Draft
+	var (
+		second    *Draft
+		outranked []string
+	)
 	for _, c := range clues {
 		draft, set, err := request.try(ctx, c, cause.Rule)
 		if err != nil {
 			return nil, err
 		}
-		if draft == nil {
+		if draft == nil || slices.Contains(outranked, string(draft.Rule)) {
 			continue
 		}
 		// The logs were not searched for the draft's pattern, so they are read again.
@@ -76,7 +79,7 @@ func New(ctx context.Context, request Request) (*Draft, error) {
 		if draft.Leads = slices.ContainsFunc(v.Causes, func(c verdict.Cause) bool { return c.Rule == draft.ID }); draft.Leads {
 			return draft, nil
 		}
-		second = cmp.Or(second, draft)
+		second, outranked = cmp.Or(second, draft), append(outranked, string(draft.Rule))
 	}
 	if second == nil {
 		return nil, fmt.Errorf("%s says nothing that a drafted rule can match on its own: copy a similar rule with `flaketriage rules explain ID --source`", clues[0].subject)

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A pattern keeps the end of a message, where a chain of wrapped errors names its cause.
-	mostWords = 12
+	// A pattern keeps the start of a long message, and its end, where a chain of wrapped errors names its cause.
+	wordsAtEachEnd = 7
 	// fewestLetters keeps a pattern from matching every other line.
 	fewestLetters = 10
 	longestWord   = 40
@@ -20,19 +20,26 @@ const (
 // word matches what stands between spaces, quotes and brackets. Logs escape those in many ways.
 var word = regexp.MustCompile("[^\\s\"'`\\\\<>&()\\[\\]{},;]+")
 
+// boilerplate matches what Kubernetes adds to a message whatever its cause.
+var boilerplate = regexp.MustCompile(`^\(combined from similar events\): | preemption: .*`)
+
 // generalise returns an expression for the words of a message that should hold from run to run,
 // and those words. It matches the line both as it is and redacted, or else it is nil.
 func generalise(line, message string, names []string) (*regexp.Regexp, string) {
 	// The line goes first, since its other words may be what gives a secret away.
-	masked := redact.Text(line)
+	masked := shorten(redact.Text(line))
 	for _, text := range []string{message, line} {
-		text, _, _ = strings.Cut(strings.TrimSpace(strings.ReplaceAll(redact.Text(text), redact.Mask, "0")), "\n")
+		text, _, _ = strings.Cut(strings.TrimSpace(strings.ReplaceAll(shorten(redact.Text(text)), redact.Mask, "0")), "\n")
+		text = boilerplate.ReplaceAllString(text, "")
 		spans := slices.DeleteFunc(word.FindAllStringIndex(text, -1), func(span []int) bool {
 			return varies(text[span[0]:span[1]], names) || !strings.Contains(masked, text[span[0]:span[1]])
 		})
-		pattern, gist := join(text, spans[max(0, len(spans)-mostWords):])
+		if len(spans) > 2*wordsAtEachEnd {
+			spans = slices.Delete(spans, wordsAtEachEnd, len(spans)-wordsAtEachEnd)
+		}
+		pattern, gist := join(text, spans)
 		re, err := regexp.Compile(pattern)
-		if err == nil && len(gist) >= fewestLetters && re.MatchString(line) && re.MatchString(shorten(masked)) {
+		if err == nil && len(gist) >= fewestLetters && re.MatchString(line) && re.MatchString(masked) {
 			return re, gist
 		}
 	}

@@ -49,7 +49,7 @@ func Load(dirs []Dir, disabled []string) (Set, []error) {
 	var problems []error
 	for _, dir := range dirs {
 		err := fs.WalkDir(dir.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-			if ext := strings.ToLower(path.Ext(name)); err != nil || entry.IsDir() || ext != ".yaml" && ext != ".yml" {
+			if err != nil || entry.IsDir() || !isRuleFile(name) {
 				return err
 			}
 			rule, found := Read(dir, name)
@@ -68,9 +68,11 @@ func Load(dirs []Dir, disabled []string) (Set, []error) {
 		}
 	}
 	ids := slices.Sorted(maps.Keys(byID))
+	// A broken rule has no id to refer to, and one complaint about it is enough.
+	allRead := len(problems) == 0
 	var set Set
 	for _, id := range ids {
-		if len(problems) == 0 {
+		if allRead {
 			problems = append(problems, byID[id].checkReferences(ids)...)
 		}
 		if !slices.Contains(disabled, id) && !slices.Contains(disabled, "*") {
@@ -83,6 +85,12 @@ func Load(dirs []Dir, disabled []string) (Set, []error) {
 		}
 	}
 	return set, problems
+}
+
+// isRuleFile passes over hidden files and folders, such as editors' locks and the "._" files of macOS.
+func isRuleFile(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	return (ext == ".yaml" || ext == ".yml") && !strings.Contains("/"+name, "/.")
 }
 
 // NoSuchRule says that an id is unknown, and which was probably meant.
