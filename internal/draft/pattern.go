@@ -39,7 +39,7 @@ func generalise(line, message string, names []string) (*regexp.Regexp, string) {
 		}
 		pattern, gist := join(text, spans)
 		re, err := regexp.Compile(pattern)
-		if err == nil && len(gist) >= fewestLetters && re.MatchString(line) && re.MatchString(masked) {
+		if err == nil && len(strings.ReplaceAll(gist, " … ", "")) >= fewestLetters && re.MatchString(line) && re.MatchString(masked) {
 			return re, gist
 		}
 	}
@@ -52,14 +52,17 @@ func varies(word string, names []string) bool {
 		slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("/=:.", r) }), func(part string) bool { return slices.Contains(names, part) })
 }
 
-// join keeps the spaces and commas between words, and lets anything else between them vary.
+// plainGap matches punctuation that no log format escapes.
+var plainGap = regexp.MustCompile(`^[ ,;'()]{1,3}$`)
+
+// join keeps plain gaps between words, and lets anything else between them vary.
 func join(text string, spans [][]int) (pattern, gist string) {
 	for i, span := range spans {
 		if i > 0 {
-			if between := text[spans[i-1][1]:span[0]]; between == " " || between == ", " {
-				pattern, gist = pattern+between, gist+between
+			if between := text[spans[i-1][1]:span[0]]; plainGap.MatchString(between) {
+				pattern, gist = pattern+regexp.QuoteMeta(between), gist+between
 			} else {
-				pattern, gist = pattern+".*", gist+" "
+				pattern, gist = pattern+".*", gist+" … "
 			}
 		}
 		pattern, gist = pattern+regexp.QuoteMeta(text[span[0]:span[1]]), gist+text[span[0]:span[1]]

@@ -104,6 +104,11 @@ func Names() []string {
 	return names
 }
 
+// TakesRegexp reports whether a function's last argument is a regular expression.
+func TakesRegexp(name string) bool {
+	return slices.ContainsFunc(messages, func(f function) bool { return f.name() == name && strings.HasSuffix(f.call, "regex)") })
+}
+
 // Reference returns the manual's tables of fields and functions, in Markdown.
 func Reference() string {
 	var page strings.Builder
@@ -113,7 +118,7 @@ func Reference() string {
 	}{{"Object", objectFields}, {"Fact", factFields}} {
 		fmt.Fprintf(&page, "\n## Fields of %s\n\n| Field | Type | Meaning |\n|---|---|---|\n", table.name)
 		for _, f := range table.fields {
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.name, typeName(f.typ), f.doc)
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.name, TypeName(f.typ), f.doc)
 		}
 	}
 	for _, table := range []struct {
@@ -122,13 +127,14 @@ func Reference() string {
 	}{{"Finding objects", navigation}, {"State", state}, {"Messages and logs", messages}, {"Controllers", controllers}, {"Text", texts}} {
 		fmt.Fprintf(&page, "\n## %s\n\n| Function | Gives | Meaning |\n|---|---|---|\n", table.name)
 		for _, f := range table.functions {
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.call, typeName(f.result), f.doc)
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.call, TypeName(f.result), f.doc)
 		}
 	}
 	return page.String()
 }
 
-func typeName(typ *types.Type) string {
+// TypeName spells a type as the manual does.
+func TypeName(typ *types.Type) string {
 	return strings.NewReplacer("google.protobuf.T", "t", "google.protobuf.D", "d").Replace(typ.String())
 }
 

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
 
 	"github.com/flaketriage/flaketriage/internal/facts"
 	"github.com/flaketriage/flaketriage/internal/strictyaml"
@@ -91,7 +92,7 @@ func build(source string, variables []cel.EnvOption, names []string) (*program, 
 	if err != nil {
 		return nil, &compileError{message: err.Error()}
 	}
-	ast, issues := env.Compile(source)
+	checked, issues := env.Compile(source)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		message := strings.TrimSuffix(first.Message, " (in container '')")
@@ -100,66 +101,42 @@ func build(source string, variables []cel.EnvOption, names []string) (*program, 
 				message += fmt.Sprintf("; did you mean %q?", near)
 			}
 		}
+		if strings.Contains(message, "(double, int)") || strings.Contains(message, "(int, double)") {
+			message += "; write a number that may have a fraction as 3.0, and a count as 3"
+		}
 		offset := max(first.Location.Column(), 0)
 		for _, line := range strings.SplitAfter(source, "\n")[:max(first.Location.Line()-1, 0)] {
 			offset += utf8.RuneCountInString(line)
 		}
 		return nil, &compileError{message, offset}
 	}
-	compiled, err := env.Program(ast, cel.CostLimit(maxCost))
+	if err := checkRegexps(checked.NativeRep()); err != nil {
+		return nil, err
+	}
+	compiled, err := env.Program(checked, cel.CostLimit(maxCost))
 	if err != nil {
 		return nil, &compileError{message: err.Error()}
 	}
-	return &program{compiled, ast.OutputType()}, nil
+	return &program{compiled, checked.OutputType()}, nil
 }
 
-// Placeholder matches an expression in a text.
-var Placeholder = regexp.MustCompile(`(?s)\{\{(.*?)\}\}`)
-
-// compileAll finds every mistake that can be found without a scene.
-func (r *Rule) compileAll() (problems []strictyaml.Problem) {
-	expect := func(source string, lets, offset int, wanted []*cel.Type, path ...any) {
-		if source == "" {
-			return
+// checkRegexps finds a mistake in a regular expression now, and not only on the day that its call is reached.
+func checkRegexps(checked *ast.AST) *compileError {
+	for _, expr := range ast.MatchDescendants(ast.NavigateAST(checked), ast.KindMatcher(ast.CallKind)) {
+		call := expr.AsCall()
+		if !facts.TakesRegexp(call.FunctionName()) {
+			continue
 		}
-		compiled, err := r.program(source, lets)
-		if err != nil {
-			problems = append(problems, r.doc.ProblemAt(err.message, offset+err.offset, path...))
-		} else if wanted != nil && compiled.typ != cel.DynType && !slices.ContainsFunc(wanted, compiled.typ.IsExactType) {
-			message := fmt.Sprintf("this gives %s, where %s is needed", compiled.typ, wanted[0])
-			if compiled.typ.IsExactType(facts.FactType) {
-				message += "; read one of its fields, such as .found or .time"
-			}
-			problems = append(problems, r.doc.Problem(message, path...))
+		last := call.Args()[len(call.Args())-1]
+		if last.Kind() != ast.LiteralKind {
+			continue
+		}
+		if _, err := regexp.Compile(fmt.Sprint(last.AsLiteral().Value())); err != nil {
+			at, _ := checked.SourceInfo().GetOffsetRange(last.ID())
+			return &compileError{regexpMistake(err), int(at.Start)}
 		}
 	}
-	all := len(r.Let)
-	template := func(text string, path ...any) {
-		for _, at := range Placeholder.FindAllStringSubmatchIndex(text, -1) {
-			expect(text[at[2]:at[3]], all, utf8.RuneCountInString(text[:at[2]]), nil, path...)
-		}
-	}
-	for i, let := range r.Let {
-		expect(let.Value, i, 0, nil, "let", let.Key)
-	}
-	for section, clauses := range [...][]Clause{r.When, r.Supports} {
-		key := [...]string{"when", "supports"}[section]
-		for i, clause := range clauses {
-			expect(clause.Check, all, 0, []*cel.Type{cel.BoolType}, key, i, "check")
-			expect(clause.Quote, all, 0, []*cel.Type{facts.FactType, cel.ListType(facts.FactType)}, key, i, "quote")
-			template(clause.Says, key, i, "says")
-			template(clause.Otherwise, key, i, "otherwise")
-		}
-	}
-	expect(r.Subject, all, 0, []*cel.Type{facts.ObjectType}, "subject")
-	expect(r.Explains, all, 0, []*cel.Type{cel.ListType(facts.ObjectType)}, "explains")
-	template(r.Summary, "summary")
-	template(r.Key, "key")
-	template(r.Remedy, "remedy")
-	if r.Lost != nil {
-		expect(r.Lost.From, all, 0, []*cel.Type{cel.TimestampType}, "lost", "from")
-		expect(r.Lost.To, all, 0, []*cel.Type{cel.TimestampType}, "lost", "to")
-		template(r.Lost.What, "lost", "what")
-	}
-	return problems
+	return nil
 }
+
+func regexpMistake(err error) string { return strings.TrimPrefix(fmt.Sprint(err), "error parsing ") }

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"time"
@@ -136,6 +137,10 @@ func (s *scope) clause(clause Clause) Result {
 		}
 	case types.False:
 		result.Truth, result.Otherwise = False, s.template(clause.Otherwise)
+	default:
+		if !types.IsUnknownOrError(value) {
+			s.fail(clause.Check, fmt.Errorf("this gives %s, where bool is needed", value.Type().TypeName()))
+		}
 	}
 	return result
 }

@@ -1,7 +1,7 @@
 package rule
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -86,7 +86,13 @@ func (s *scope) evalWith(source string, lets int) (ref.Val, facts.Trace) {
 }
 
 func (s *scope) fail(source string, err error) ref.Val {
-	s.err = cmp.Or(s.err, fmt.Errorf("%s: %q: %w", s.rule.File(), strings.TrimSpace(source), err))
+	var cancelled interpreter.EvalCancelledError
+	if errors.As(err, &cancelled) {
+		err = fmt.Errorf("this takes more than %d steps; look through fewer objects, or do not nest the searches", maxCost)
+	}
+	if s.err == nil {
+		s.err = s.rule.problemIn(source, fmt.Sprintf("on %s: %v", s.self, err))
+	}
 	return types.WrapErr(err)
 }
 
@@ -135,6 +141,12 @@ func format(value ref.Val) string {
 		return v.Round(time.Second).String()
 	case types.Timestamp:
 		return v.UTC().Format(time.TimeOnly)
+	case traits.Lister:
+		var items []string
+		for _, item := range valuesOf[ref.Val](v) {
+			items = append(items, format(item))
+		}
+		return strings.Join(items, ", ")
 	case nil, *types.Unknown, *types.Err:
 		return "?"
 	}
