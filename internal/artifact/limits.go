@@ -5,44 +5,53 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
+	"time"
 )
 
-// Limits bounds the work that an input can cause.
+// Limits bounds the work that each input can cause.
 type Limits struct {
-	// Bytes bounds all that is decompressed.
+	// Bytes bounds all that is read or decompressed.
 	Bytes int64
 	// Ratio bounds decompressed bytes per byte of input, once there are more than RatioFrom of them.
 	Ratio, RatioFrom int64
-	Files            int
+	// Entries bounds the files, folders and links.
+	Entries int
 	// Depth bounds the layers of archives and compression around a file.
 	Depth int
-	// InnerZip bounds a zip inside an archive, which has to be held in memory.
+	// InnerZip bounds the zips inside other archives that are open at once, since they are held in memory.
 	InnerZip int64
+	// Time stops what is slow to read although it is within the other limits.
+	Time time.Duration
 }
 
 // DefaultLimits is far above any real report.
-var DefaultLimits = Limits{Bytes: 32 << 30, Ratio: 200, RatioFrom: 512 << 20, Files: 2_000_000, Depth: 8, InnerZip: 256 << 20}
+var DefaultLimits = Limits{
+	Bytes: 32 << 30, Ratio: 200, RatioFrom: 256 << 20, Entries: 2_000_000, Depth: 8, InnerZip: 256 << 20, Time: 5 * time.Minute,
+}
+
+// maxPath is the longest path of a file, as on Linux.
+const maxPath = 4096
 
 // LimitError says which limit the input went past.
 type LimitError string
 
 func (e LimitError) Error() string { return string(e) }
 
-// meter counts bytes. Decompression runs beside the walk, hence the atomics.
+// meter counts the bytes of one input. Decompression runs beside the walk, hence the atomics.
 type meter struct {
 	packed, unpacked atomic.Int64
 }
 
-// metered counts what a decompressor yields, and stops it at a limit or when the context ends.
+// metered counts what a reader yields, and stops it at a limit or when the context ends.
 type metered struct {
 	ctx    context.Context
 	from   io.Reader
 	meter  *meter
-	limits Limits
+	limits *Limits
 }
 
 func (w *Walker) metered(ctx context.Context, from io.Reader) io.Reader {
-	return &metered{ctx: ctx, from: from, meter: &w.meter, limits: w.Limits}
+	return &metered{ctx: ctx, from: from, meter: w.meter, limits: &w.Limits}
 }
 
 func (m *metered) Read(p []byte) (int, error) {
@@ -51,10 +60,22 @@ func (m *metered) Read(p []byte) (int, error) {
 	switch {
 	case total > m.limits.Bytes:
 		return n, LimitError(fmt.Sprintf("it unpacks to more than %d MiB", m.limits.Bytes>>20))
-	case total > m.limits.RatioFrom && packed > 0 && total/packed > m.limits.Ratio:
+	case total > m.limits.RatioFrom && total > m.limits.Ratio*packed:
 		return n, LimitError(fmt.Sprintf("it unpacks to more than %d times its size, as a compression bomb does", m.limits.Ratio))
 	case err == nil:
-		err = m.ctx.Err()
+		err = context.Cause(m.ctx)
 	}
+	return n, err
+}
+
+// piped counts the size of an input that is known only as it is read.
+type piped struct {
+	from  io.Reader
+	meter *meter
+}
+
+func (p piped) Read(into []byte) (int, error) {
+	n, err := p.from.Read(into)
+	p.meter.packed.Add(int64(n))
 	return n, err
 }

@@ -40,8 +40,9 @@ func fill(from io.Reader, buffer []byte) (n int, err error) {
 
 const (
 	chunkSize = 256 << 10
-	// chunksAhead evens out stretches that are slow to inflate and stretches that are slow to parse.
-	chunksAhead = 64
+	// plainAhead is enough chunks to even out stretches that are slow to inflate and stretches that are slow to parse.
+	plainAhead  = 64
+	packedAhead = 4
 )
 
 type chunk struct {
@@ -49,7 +50,7 @@ type chunk struct {
 	err  error
 }
 
-// aheadReader decompresses on a second core while the first one parses.
+// aheadReader reads a stream on another core, ahead of its own reader.
 type aheadReader struct {
 	full    chan chunk
 	spare   chan []byte
@@ -58,8 +59,8 @@ type aheadReader struct {
 	offset  int
 }
 
-func readAhead(from io.Reader) *aheadReader {
-	r := &aheadReader{full: make(chan chunk, chunksAhead), spare: make(chan []byte, chunksAhead+2), done: make(chan struct{})}
+func readAhead(from io.Reader, chunks int) *aheadReader {
+	r := &aheadReader{full: make(chan chunk, chunks), spare: make(chan []byte, chunks+2), done: make(chan struct{})}
 	go r.produce(from)
 	return r
 }
@@ -69,9 +70,9 @@ func (r *aheadReader) produce(from io.Reader) {
 	for {
 		var buffer []byte
 		select {
-		case buffer = <-r.spare:
 		case <-r.done:
 			return
+		case buffer = <-r.spare:
 		default:
 			buffer = make([]byte, chunkSize)
 		}
