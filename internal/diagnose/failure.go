@@ -129,7 +129,7 @@ func (f *failure) findWaited() {
 		before := len(named)
 		for _, cluster := range f.Graph.Scene.Clusters {
 			for _, o := range cluster.Objects {
-				if o.Kind == ref.Kind && (ref.Name == o.Name || ref.Name == "" && f.Graph.Trouble(o) != nil) && (ref.Namespace == "" || o.Namespace == "" || ref.Namespace == o.Namespace) {
+				if strings.EqualFold(o.Kind, ref.Kind) && (ref.Name == o.Name || ref.Name == "" && f.Graph.Trouble(o) != nil) && (ref.Namespace == "" || o.Namespace == "" || ref.Namespace == o.Namespace) {
 					named = append(named, o)
 				}
 			}

@@ -23,7 +23,7 @@ const (
 	forDefectOnChain = 45
 	forOutput        = 50
 	forIdentified    = 40
-	forSuspected     = 25
+	forSuspected     = 5
 	forFailing       = 20
 	forWaiting       = 10
 	forNamespace     = 20
@@ -67,15 +67,13 @@ func (s *suspect) weigh() {
 	})
 	s.outcome = verdict.Suspected
 	switch {
-	case s.finding == nil && s.Graph.Trouble(s.anchors[0]).Level == graph.Failing:
-		s.score = forFailing
 	case s.finding == nil:
-		s.score = forWaiting
+		s.score = s.severity()
 	case s.finding.Rule.Outcome == string(verdict.Unknown):
 		s.outcome = verdict.Unknown
 		return
 	case s.finding.Truth == rule.Unknown || s.finding.Rule.Outcome == string(verdict.Suspected):
-		s.score = forSuspected
+		s.score = s.severity() + forSuspected
 	default:
 		if s.score, s.doubt = forIdentified, s.findDoubt(); s.doubt == "" {
 			s.outcome = verdict.Identified
@@ -101,6 +99,16 @@ func (s *suspect) weigh() {
 			s.score += factor.points
 		}
 	}
+}
+
+func (s *suspect) severity() int {
+	if s.ofTest() || slices.ContainsFunc(s.anchors, func(o *object) bool {
+		trouble := s.Graph.Trouble(o)
+		return trouble != nil && trouble.Level == graph.Failing
+	}) {
+		return forFailing
+	}
+	return forWaiting
 }
 
 var soundsLikeWaiting = regexp.MustCompile(`(?i)time(d )?out|deadline|within|never|not (become )?(ready|found|available)|unavailable|refused|exit (status|code)|killed|eventually|\$error`)

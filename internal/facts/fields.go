@@ -42,7 +42,12 @@ func identity(name, doc string, get func(*snapshot.Object) string) field {
 
 var objectFields = []field{
 	objectField("found", types.BoolType, "Whether the object exists.", func(o *Object) ref.Val { return types.Bool(o.Object != nil || o.pseudo != "") }),
-	identity("kind", "Its kind.", func(o *snapshot.Object) string { return o.Kind }),
+	objectField("kind", types.StringType, "Its kind, or `Test`, or `Run`.", func(o *Object) ref.Val {
+		if o.Object == nil {
+			return types.String(o.pseudo)
+		}
+		return types.String(o.Kind)
+	}),
 	identity("group", "Its API group.", func(o *snapshot.Object) string { return o.Group }),
 	identity("name", "Its name.", func(o *snapshot.Object) string { return o.Name }),
 	identity("ns", "Its namespace.", func(o *snapshot.Object) string { return o.Namespace }),
@@ -68,7 +73,7 @@ var factFields = []field{
 	factField("found", types.BoolType, "Whether there is such a thing.", func(f *Fact) ref.Val { return types.Bool(f.Found) }),
 	factField("recent", types.BoolType, "Whether it is found and still holds: for a Pod's log line, within ten minutes of `now`.", func(f *Fact) ref.Val { return types.Bool(f.recent) }),
 	factField("text", types.StringType, "The value, message or line.", func(f *Fact) ref.Val { return types.String(f.Text) }),
-	factField("number", types.DoubleType, "The value as a number. Quantities such as `2Gi` count.", func(f *Fact) ref.Val { return types.Double(f.number) }),
+	factField("number", types.DynType, "The value as a number, which compares with whole numbers too. Quantities such as `2Gi` count.", func(f *Fact) ref.Val { return types.Double(f.number) }),
 	factField("key", types.StringType, "A map member's key.", func(f *Fact) ref.Val {
 		if f.node == nil {
 			return types.String("")

@@ -34,6 +34,9 @@ var messages = []function{
 	ofObject("said(object, regex)", FactType, "What it says of its trouble now, as `Reason: message`: warnings that still stand, container states, bad conditions. For a Test, its assertion.", func(o *Object, args ...string) ref.Val {
 		return withRegexp(args[0], o.Said)
 	}),
+	{"said(object, pattern)", []*types.Type{ObjectType, PatternType}, FactType, "The same, with one of the rule's `patterns`.", func(args ...ref.Val) ref.Val {
+		return args[0].(*Object).Said(args[1].(Pattern).Regexp)
+	}},
 	about("event(object, regex)", FactType, "The latest event about it that matches, as `Reason: message`, whether or not it still stands.", func(c *Context, o *snapshot.Object, args ...string) ref.Val {
 		return withRegexp(args[0], func(re *regexp.Regexp) ref.Val {
 			var statements []graph.Statement
@@ -47,6 +50,9 @@ var messages = []function{
 	}),
 	{"logged(object, pattern)", []*types.Type{ObjectType, PatternType}, FactType, "The latest line that matches one of the rule's `patterns`: in a Pod's logs, a machine's console, a Test's own output, or a Run's host logs. For any other object, in any line that names it.", func(args ...ref.Val) ref.Val {
 		return args[0].(*Object).Logged(args[1].(Pattern).Regexp)
+	}},
+	{"loggedByPods(object, pattern)", []*types.Type{ObjectType, PatternType}, factList, "The latest matching line of each Pod in the same cluster that has one. Its object is the Pod.", func(args ...ref.Val) ref.Val {
+		return args[0].(*Object).loggedByPods(args[1].(Pattern).Regexp)
 	}},
 	{"after(fact, time)", []*types.Type{FactType, types.TimestampType}, FactType, "The first of the logged lines after a time. Beyond 16 lines a log, only a sample is kept.", func(args ...ref.Val) ref.Val {
 		fact := args[0].(*Fact)
@@ -95,6 +101,9 @@ func (o *Object) Said(re *regexp.Regexp) ref.Val {
 }
 
 func (c *Context) assertion() []snapshot.Quote {
+	if c.Test == nil {
+		return nil
+	}
 	var quotes []snapshot.Quote
 	for _, line := range c.Test.Assertion {
 		quotes = append(quotes, snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"})
@@ -133,7 +142,7 @@ const recentWithin = 10 * time.Minute
 
 // Logged returns the latest hit of a pattern in the object's logs.
 func (o *Object) Logged(re *regexp.Regexp) ref.Val {
-	if o.pseudo == TestKind {
+	if o.pseudo == TestKind && o.c.Test != nil {
 		return o.c.loggedByTest(re)
 	}
 	sources, own := o.logs()
@@ -162,6 +171,22 @@ func (o *Object) Logged(re *regexp.Regexp) ref.Val {
 	fact := o.c.latest(o.Object, re, samples, count)
 	fact.recent = recent
 	return fact
+}
+
+func (o *Object) loggedByPods(re *regexp.Regexp) ref.Val {
+	var pods []*snapshot.Object
+	for _, log := range o.c.Graph.Scene.Logs {
+		if log.Pod != nil && log.Pod.Cluster == o.cluster && log.Hits(re) != nil && !slices.Contains(pods, log.Pod) {
+			pods = append(pods, log.Pod)
+		}
+	}
+	var found []*Fact
+	for _, pod := range pods {
+		if fact, ok := o.c.Object(pod).Logged(re).(*Fact); ok {
+			found = append(found, fact)
+		}
+	}
+	return factsOf(found, func(fact *Fact) *Fact { return fact })
 }
 
 // logs returns where to look for an object's lines, and whether those logs are its own.

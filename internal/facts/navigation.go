@@ -44,6 +44,19 @@ var navigation = []function{
 	}),
 	related("blockers(object)", "The troubled objects that it waits for.", (*graph.Graph).Blockers),
 	related("victims(object)", "The troubled objects that wait for it, at any remove.", (*graph.Graph).Victims),
+	related("roots(object)", "What is broken on its own, at or below it.", (*graph.Graph).Roots),
+	ofObject("troubled(object)", objectList, "All objects of the same cluster whose trouble is more than faint.", func(o *Object, _ ...string) ref.Val {
+		return o.c.objects(slices.DeleteFunc(slices.Clone(o.c.Graph.Troubled()), func(other *snapshot.Object) bool {
+			return other.Cluster != o.cluster || o.c.Graph.Trouble(other).Level == graph.Faint
+		}))
+	}),
+	ofObject("run(object)", ObjectType, "The Run: the management cluster, and the logs that belong to no Pod or machine.", func(o *Object, _ ...string) ref.Val { return o.c.Pseudo(RunKind) }),
+	ofObject("test(object)", ObjectType, "The Test whose failure is being explained. It is absent where none is known to have failed.", func(o *Object, _ ...string) ref.Val {
+		if o.c.Test == nil && o.c.Graph.Scene.Test == "" {
+			return o.c.Object(nil)
+		}
+		return o.c.Pseudo(TestKind)
+	}),
 	linked("siblings(pod)", "The other Pods of its workload.", graph.Siblings),
 	linked("backends(service)", "The Pods that it selects.", graph.Backends),
 	linked("providers(service)", "The workloads whose Pods it would select.", graph.Providers),

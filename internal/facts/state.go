@@ -66,6 +66,12 @@ var state = []function{
 		fact.Text, fact.lasted = strings.Trim(strings.TrimPrefix(event.Message, "Pulling image "), `"`), event.Age(c.Graph.Now)+event.Span()
 		return fact
 	}),
+	reading("probes(pod)", factList, "That container's probes. The reason is `Startup`, `Liveness` or `Readiness`, the status `failing` or `passing`, the text the latest failure, and the number the port. It lasts as long as it waits for a start. Its groups are `port` and `method`.", func(c *Context, o *snapshot.Object, _ ...string) ref.Val {
+		return factsOf(c.Graph.Probes(o), c.probe)
+	}),
+	about("onlyWaits(object)", types.BoolType, "Whether it is in trouble though nothing at or below it has failed outright.", func(c *Context, o *snapshot.Object, _ ...string) ref.Val {
+		return types.Bool(c.Graph.OnlyWaits(o))
+	}),
 	reading("addresses(pod)", factList, "The `host:port` values in its environment that name a Service. The status is `served`, `wrong-port`, `misspelt` or `absent`, and the object is the Service that is meant.", func(c *Context, o *snapshot.Object, _ ...string) ref.Val {
 		return factsOf(graph.Addresses(o), c.address)
 	}),
@@ -135,6 +141,18 @@ func (c *Context) trouble(o *snapshot.Object, trouble *graph.Trouble) *Fact {
 	if !trouble.Since.IsZero() {
 		fact.lasted = c.Graph.Now.Sub(trouble.Since)
 	}
+	return fact
+}
+
+func (c *Context) probe(probe graph.Probe) *Fact {
+	fact := c.quoted(snapshot.QuoteOf(cmp.Or(probe.Spec.Get(probe.Method, "port"), probe.Spec.Get("failureThreshold"))))
+	fact.Text, fact.status = "", "passing"
+	if probe.Failure != nil {
+		fact = c.quoted(probe.Failure.Quote())
+		fact.Text, fact.status, fact.count = probe.Failure.Message, "failing", probe.Failure.Count
+	}
+	fact.Found, fact.reason, fact.number, fact.lasted, fact.node = true, probe.Kind, float64(probe.Port), probe.Budget(), probe.Spec
+	fact.groups = map[string]string{"port": strconv.Itoa(probe.Port), "method": probe.Method}
 	return fact
 }
 

@@ -133,8 +133,10 @@ func (o *Object) String() string {
 	switch {
 	case o.Object != nil:
 		return o.Object.String()
-	case o.pseudo == TestKind:
+	case o.pseudo == TestKind && o.c.Test != nil:
 		return o.c.Test.Name
+	case o.pseudo == TestKind:
+		return o.c.Graph.Scene.Test
 	case o.cluster != nil:
 		return "cluster " + o.cluster.Name
 	}

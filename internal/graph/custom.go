@@ -17,7 +17,7 @@ var (
 	badWhenTrue  = regexp.MustCompile(`^(Stalled|Degraded|Failed|Failure|Error|Failing|ReconcileError)$|Failure$`)
 	errorReason  = regexp.MustCompile(`(?i)fail|err|invalid|denied|forbidden|exceeded|unschedulable|backoff`)
 	// pointer matches the words of an object that only passes on another's trouble.
-	pointer = regexp.MustCompile(`(?i)timeout waiting for|timed out waiting|stalled resources|context deadline exceeded|preflight ?check|DependenciesNotReady|DependencyNotReady|NodeConditionsFailed`)
+	pointer = regexp.MustCompile(`(?i)timeout waiting for|timed out waiting|stalled resources|context deadline exceeded|preflight ?check|DependenciesNotReady|DependencyNotReady|NodeConditionsFailed|InspectionFailed`)
 )
 
 // Unhealthy reports whether the condition is bad news.

@@ -62,6 +62,9 @@ func (g *Graph) stands(o *Object, event *snapshot.Event) bool {
 	if o.Ghost {
 		return event.Age(g.Now) <= staleAfter
 	}
+	if event.Reason == "FailedCreate" && o.Int("spec", "replicas") > 0 && max(o.Int("status", "replicas"), len(o.Owned)) >= o.Int("spec", "replicas") && o.Type == "ReplicaSet" {
+		return false
+	}
 	if o.Type != "Pod" {
 		return current(o, event) && (event.Age(g.Now) <= staleAfter || o.Type == "PersistentVolumeClaim" || event.Reason == "FailedCreate")
 	}

@@ -1,0 +1,30 @@
+id: webhook-not-ready
+title: A webhook was called before it was ready
+class: flake
+about: >-
+  A request failed because the webhook's Service had no backend yet. It is a race only if the backing Pod is healthy and became Ready
+  at about the time of the error. Under Cilium, a Service without a backend gives `operation not permitted`.
+patterns:
+  unanswered: >-
+    failed calling webhook \\?"(?P<webhook>[^"\\]+).*(connection refused|operation not permitted|no endpoints available|no route to host|deadline exceeded|i/o timeout|EOF|connection reset|unknown authority)
+for: [Test, HelmRelease, Kustomization, Package, ReplicaSet, StatefulSet, DaemonSet, Job, PersistentVolumeClaim, DataVolume, VirtualMachine, MachineSet, Cluster, Certificate]
+let:
+  call: said(self, unanswered)
+  services: mentioned(call).filter(o, o.kind == "Service")
+  pods: backends(services[0]).filter(pod, ready(pod))
+  fresh: pods.filter(pod, condition(pod, "Ready").time > call.time - duration("90s"))
+when:
+  - check: call.found
+    says: The call to the webhook fails
+  - check: 'size(services) > 0 ? size(pods) > 0 : missing(self, "The webhook''s Service and Pods were not collected, so a race cannot be told from a broken webhook.")'
+    otherwise: The webhook still has no ready Pod, so this is no race.
+  - check: 'size(services) == 0 || size(fresh) > 0 && fresh.all(pod, container(pod).count < 3)'
+    says: The webhook's Pod becomes Ready
+    quote: 'size(services) == 0 ? [] : [condition(fresh[0], "Ready")]'
+    otherwise: The webhook's Pod was Ready long before the call, or keeps restarting.
+subject: 'size(services) > 0 ? services[0] : self'
+summary: '{{self}} called the webhook `{{call.groups.webhook}}` while {{services[0]}} was only just coming up.'
+key: '{{size(services) > 0 ? services[0].workload : call.groups.webhook}}'
+supersedes: [webhook-unreachable, helm-remediation-loop]
+unlike: [admission-denied, webhook-unreachable]
+remedy: Rerun. To fix it, add a `dependsOn` on the webhook's release, or wait until a dry-run request through the webhook succeeds.

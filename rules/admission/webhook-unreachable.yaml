@@ -1,0 +1,18 @@
+id: webhook-unreachable
+title: A webhook does not answer although its Pod is Ready
+class: undetermined
+about: The API server cannot reach the webhook or does not trust it, and no start-up race explains that.
+for: [Test, HelmRelease, Kustomization, Package, ReplicaSet, StatefulSet, DaemonSet, Job, PersistentVolumeClaim, DataVolume, VirtualMachine, MachineSet, Cluster, Certificate]
+message: 'failed calling webhook \\?"(?P<webhook>[^"\\]+)'
+let:
+  services: mentioned(match).filter(o, o.kind == "Service")
+when:
+  - check: size(services) > 0 && backends(services[0]).exists(pod, ready(pod))
+    says: The webhook's Pod is Ready
+    otherwise: The webhook has no ready Pod.
+subject: services[0]
+summary: The API server cannot call the webhook `{{match.groups.webhook}}` for {{self}}, although {{services[0]}} has a ready Pod.
+key: '{{services[0].workload}}'
+outcome: suspected
+unlike: [webhook-not-ready]
+remedy: Check the Service's target port, the webhook's `caBundle`, and any network policy between the API server and the Pod.

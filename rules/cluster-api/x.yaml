@@ -1,5 +1,0 @@
-id: x
-title: x
-class: flake
-log: nothing at all here
-remedy: x

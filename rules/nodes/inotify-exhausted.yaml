@@ -1,0 +1,13 @@
+id: inotify-exhausted
+title: The host has run out of inotify instances
+class: infrastructure
+about: Nodes that are containers share their host's limits, and programs that watch files exit with `too many open files`.
+for: [Pod]
+let:
+  words: dying(self, "(?i)(inotify|fsnotify|watcher).*(too many open files|no space left)")
+when:
+  - check: trouble(self).reason == "Crashed" && words.found
+    says: It cannot watch files
+    quote: words
+summary: '{{self}} exits because the host allows no more file watches.'
+remedy: Raise `fs.inotify.max_user_instances` and `fs.inotify.max_user_watches` on the runner.
