@@ -20,6 +20,7 @@ type Doctor struct {
 	// Observe, if set, receives every rule's result on every object.
 	Observe func(*rule.Finding)
 
+	meter    rule.Meter
 	broken   map[*rule.Rule]bool
 	baseline map[string]bool
 }

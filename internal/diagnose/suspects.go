@@ -73,7 +73,7 @@ func (d *Doctor) findings(f *failure, harmless bool) []*rule.Finding {
 func (d *Doctor) try(f *failure, r *rule.Rule) []*rule.Finding {
 	var found []*rule.Finding
 	for _, self := range r.Candidates(&f.Context) {
-		finding, err := r.Try(self)
+		finding, err := r.Try(self, &d.meter)
 		if err != nil {
 			if d.broken == nil {
 				d.broken = map[*rule.Rule]bool{}

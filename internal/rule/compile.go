@@ -15,9 +15,6 @@ import (
 	"github.com/flaketriage/flaketriage/internal/strictyaml"
 )
 
-// maxCost bounds one evaluation, in CEL's own units of roughly one operation.
-const maxCost = 1_000_000
-
 // compiler compiles a rule's expressions as they are first needed. Most rules stop at
 // their first clause, and compiling all of them would take longer than a small diagnosis.
 type compiler struct {
@@ -82,8 +79,6 @@ func (r *Rule) compile(source string, lets int) (*program, *compileError) {
 	return compiled, err
 }
 
-var unknownName = regexp.MustCompile(`^(?:undeclared reference to|undefined field) '([^']+)'`)
-
 func build(source string, variables []cel.EnvOption, names []string) (*program, *compileError) {
 	env, err := facts.Env()
 	if err == nil && len(variables) > 0 {
@@ -95,20 +90,11 @@ func build(source string, variables []cel.EnvOption, names []string) (*program, 
 	checked, issues := env.Compile(source)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
-		message := strings.TrimSuffix(first.Message, " (in container '')")
-		if match := unknownName.FindStringSubmatch(message); match != nil {
-			if near := strictyaml.Suggest(match[1], append(facts.Names(), names...)); near != "" && near != match[1] {
-				message += fmt.Sprintf("; did you mean %q?", near)
-			}
-		}
-		if strings.Contains(message, "(double, int)") || strings.Contains(message, "(int, double)") {
-			message += "; write a number that may have a fraction as 3.0, and a count as 3"
-		}
 		offset := max(first.Location.Column(), 0)
 		for _, line := range strings.SplitAfter(source, "\n")[:max(first.Location.Line()-1, 0)] {
 			offset += utf8.RuneCountInString(line)
 		}
-		return nil, &compileError{message, offset}
+		return nil, &compileError{advise(first.Message, names), offset}
 	}
 	if err := checkRegexps(checked.NativeRep()); err != nil {
 		return nil, err
@@ -118,6 +104,27 @@ func build(source string, variables []cel.EnvOption, names []string) (*program, 
 		return nil, &compileError{message: err.Error()}
 	}
 	return &program{compiled, checked.OutputType()}, nil
+}
+
+var unknownName = regexp.MustCompile(`^(?:undeclared reference to|undefined field) '([^']+)'`)
+
+// advise adds the likely fix to one of CEL's messages. names lists the variables in scope.
+func advise(message string, names []string) string {
+	// CEL's own suggestions know nothing of fields, or of lets that are not yet declared.
+	message, _, _ = strings.Cut(strings.Replace(message, " (in container '')", "", 1), " (did you mean ")
+	switch match := unknownName.FindStringSubmatch(message); {
+	case match != nil:
+		if near := strictyaml.Suggest(match[1], append(facts.Names(), names...)); near != "" && near != match[1] {
+			return fmt.Sprintf("%s; did you mean %q?", message, near)
+		}
+	case strings.Contains(message, "(double, int)"), strings.Contains(message, "(int, double)"):
+		return message + "; compare .number with a number written as 3.0, and .count with one written as 3"
+	case strings.Contains(message, "'logged' applied to '(Object, string)'"):
+		return message + `; name the expression under "patterns", and pass that name`
+	case strings.Contains(message, "(Fact, "), strings.Contains(message, "'(Fact)'"), strings.Contains(message, "'Fact.("), strings.Contains(message, "found 'Fact'"):
+		return message + "; read one of the fact's fields, such as .found or .text"
+	}
+	return message
 }
 
 // checkRegexps finds a mistake in a regular expression now, and not only on the day that its call is reached.

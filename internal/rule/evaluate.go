@@ -82,9 +82,9 @@ func (r *Rule) Candidates(c *facts.Context) []*facts.Object {
 	return all
 }
 
-// Try evaluates the rule on one object. An error means that the rule is broken.
-func (r *Rule) Try(self *facts.Object) (*Finding, error) {
-	s := &scope{rule: r, self: self, context: self.Context()}
+// Try evaluates the rule on one object, and charges the meter for it. An error means that the rule is broken.
+func (r *Rule) Try(self *facts.Object, meter *Meter) (*Finding, error) {
+	s := &scope{rule: r, self: self, context: self.Context(), meter: meter}
 	finding := &Finding{Rule: r, Self: self, Truth: True}
 	holds := func(result Result) bool {
 		finding.When = append(finding.When, result)

@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ type scope struct {
 	rule    *Rule
 	self    *facts.Object
 	context *facts.Context
+	meter   *Meter
 	match   *facts.Fact
 	lets    map[string]binding
 	// err is the first error of any expression.
@@ -78,18 +78,14 @@ func (s *scope) evalWith(source string, lets int) (ref.Val, facts.Trace) {
 	if problem != nil {
 		return s.fail(source, problem), trace
 	}
-	value, _, err := compiled.Eval(s)
-	if err != nil {
+	value, details, err := compiled.Eval(s)
+	if err = s.meter.charge(s.rule, details, err); err != nil {
 		return s.fail(source, err), trace
 	}
 	return value, trace
 }
 
 func (s *scope) fail(source string, err error) ref.Val {
-	var cancelled interpreter.EvalCancelledError
-	if errors.As(err, &cancelled) {
-		err = fmt.Errorf("this takes more than %d steps; look through fewer objects, or do not nest the searches", maxCost)
-	}
 	if s.err == nil {
 		s.err = s.rule.problemIn(source, fmt.Sprintf("on %s: %v", s.self, err))
 	}
