@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,14 +37,8 @@ The exit status is 1 if a rule is broken or a fixture fails.`,
   # One rule of a folder, with every clause shown
   flaketriage rules test my-rules/ cache-never-warm -v`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var ids []string
-			for _, arg := range args {
-				if exists(arg) || strings.ContainsAny(arg, `/\.`) {
-					flags.dirs = append(flags.dirs, filepath.Clean(arg))
-				} else {
-					ids = append(ids, arg)
-				}
-			}
+			dirs, names := splitTargets(args)
+			flags.dirs = append(flags.dirs, dirs...)
 			options, err := flags.options(env)
 			if err != nil {
 				return err
@@ -52,7 +47,7 @@ The exit status is 1 if a rule is broken or a fixture fails.`,
 			for _, problem := range problems {
 				env.log(problem.Error())
 			}
-			chosen, err := chooseRules(set, ids, len(options.Rules) > 0)
+			chosen, err := chooseRules(set, names, len(options.Rules) > 0)
 			if err == nil {
 				err = testRules(cmd.Context(), env, set, chosen, verbose)
 			}
@@ -67,16 +62,43 @@ The exit status is 1 if a rule is broken or a fixture fails.`,
 	return cmd
 }
 
-// chooseRules returns the rules with the ids, or else the user's own if there is a folder of those, or else all.
-func chooseRules(set rule.Set, ids []string, own bool) (chosen rule.Set, err error) {
-	for _, id := range ids {
-		r, err := set.Find(id)
+// splitTargets tells folders from the names of single rules: their ids, or their files without the extension.
+func splitTargets(args []string) (dirs, names []string) {
+	for _, arg := range args {
+		dir := filepath.Clean(arg)
+		switch info, err := os.Stat(arg); {
+		case err != nil && rule.CheckID(arg) == nil:
+			names = append(names, arg)
+			continue
+		case err == nil && !info.IsDir():
+			dir, names = filepath.Dir(dir), append(names, withoutExtension(dir))
+		}
+		if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs, names
+}
+
+func withoutExtension(file string) string {
+	return filepath.ToSlash(strings.TrimSuffix(file, filepath.Ext(file)))
+}
+
+// chooseRules returns the named rules, or else the user's own if there is a folder of those, or else all.
+func chooseRules(set rule.Set, names []string, own bool) (chosen rule.Set, err error) {
+	for _, name := range names {
+		if at := slices.IndexFunc(set, func(r *rule.Rule) bool { return withoutExtension(r.File()) == name }); at >= 0 {
+			name = set[at].ID
+		}
+		r, err := set.Find(name)
 		if err != nil {
 			return nil, err
 		}
-		chosen = append(chosen, r)
+		if !slices.Contains(chosen, r) {
+			chosen = append(chosen, r)
+		}
 	}
-	if len(ids) == 0 {
+	if len(names) == 0 {
 		chosen = slices.DeleteFunc(slices.Clone(set), func(r *rule.Rule) bool { return own && r.Dir.Name == engine.BuiltIn.Name })
 	}
 	if len(chosen) == 0 {

@@ -40,7 +40,8 @@ type Finding struct {
 	// Truth is False as well when the first clause is unknown: then there is nothing to suspect.
 	Truth Truth
 	// When ends at the first clause that is false.
-	When []Result
+	When  []Result
+	match *facts.Fact
 
 	// The rest is set unless Truth is False.
 	Supports             []Result
@@ -87,7 +88,7 @@ func (r *Rule) Try(self *facts.Object, meter *Meter) (*Finding, error) {
 	s := &scope{rule: r, self: self, context: self.Context(), meter: meter}
 	finding := &Finding{Rule: r, Self: self, Truth: True}
 	holds := func(result Result) bool {
-		finding.When = append(finding.When, result)
+		finding.When, finding.match = append(finding.When, result), s.match
 		if finding.Truth = min(finding.Truth, result.Truth); result.Truth == Unknown && len(finding.When) == 1 {
 			finding.Truth = False
 		}
@@ -105,9 +106,11 @@ func (r *Rule) Try(self *facts.Object, meter *Meter) (*Finding, error) {
 	return finding, s.err
 }
 
+func shorthandCheck(key string, re *regexp.Regexp) string { return key + ": " + re.String() }
+
 // shorthand evaluates the message or log key, and binds what it found to the name match.
 func (s *scope) shorthand(key string, re *regexp.Regexp, find func(*regexp.Regexp) ref.Val) Result {
-	result := Result{Clause: Clause{Check: key + ": " + re.String()}, Truth: Unknown}
+	result := Result{Clause: Clause{Check: shorthandCheck(key, re)}, Truth: Unknown}
 	s.context.Trace = &result.Trace
 	if fact, ok := find(re).(*facts.Fact); ok {
 		if result.Truth = False; fact.Holds() {

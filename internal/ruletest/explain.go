@@ -13,6 +13,7 @@ import (
 
 const (
 	maxFindings = 3
+	maxValues   = 8
 	maxObjects  = 8
 	maxLine     = 240
 )
@@ -65,14 +66,14 @@ func (r *Result) details() lines {
 func (l *lines) finding(finding *rule.Finding) {
 	l.add(0, "on %s:", finding.Self)
 	for _, clause := range finding.When {
-		l.clause(clause, "")
+		l.clause(finding, clause, "")
 	}
 	for _, clause := range finding.Supports {
-		l.clause(clause, "supports: ")
+		l.clause(finding, clause, "supports: ")
 	}
 }
 
-func (l *lines) clause(clause rule.Result, section string) {
+func (l *lines) clause(finding *rule.Finding, clause rule.Result, section string) {
 	*l = append(*l, fmt.Sprintf("  %-8s%s%s", clause.Truth, section, markup.Truncate(markup.Line(clause.Check), maxLine)))
 	const depth = 5
 	for _, quote := range clause.Quotes {
@@ -81,8 +82,11 @@ func (l *lines) clause(clause rule.Result, section string) {
 	for _, gap := range clause.Gaps {
 		l.add(depth, "lacks: %s", gap)
 	}
-	if clause.Truth == rule.False && len(clause.Quotes) == 0 {
-		l.add(depth, "found nothing to quote")
+	if clause.Truth != rule.True {
+		values := finding.Inspect(clause)
+		for _, value := range values[:min(len(values), maxValues)] {
+			l.add(depth, "%s", value)
+		}
 	}
 }
 
