@@ -66,7 +66,7 @@ linters:
             - { pkg: github.com/flaketriage/flaketriage/internal/snapshot, desc: snapshot is above this package }
         leaves:
           list-mode: lax
-          files: ["!$test", "**/internal/{config,redact,markup,strictyaml,textenc,tree}/**"]
+          files: ["!$test", "**/internal/{config,kinds,redact,markup,strictyaml,textenc,tree}/**"]
           allow:
             - github.com/flaketriage/flaketriage/internal/markup
             - github.com/flaketriage/flaketriage/internal/redact

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/kinds"
 	"github.com/flaketriage/flaketriage/internal/tree"
 )
 
@@ -198,7 +199,7 @@ func (s *scanner) lookalike(kind string) string {
 func controller(to *tree.Node, f *field) {
 	if kind, name, ok := strings.Cut(f.value, "/"); ok {
 		owner := push(to, f.line, "metadata.ownerReferences")
-		put(owner, f.line, "apiVersion", infoOf(kind).apiVersion)
+		put(owner, f.line, "apiVersion", kinds.Lookup(kind).APIVersion)
 		put(owner, f.line, "kind", kind)
 		put(owner, f.line, "name", name)
 		putBool(owner, f.line, "controller", true)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/kinds"
 	"github.com/flaketriage/flaketriage/internal/tree"
 )
 
@@ -66,7 +67,7 @@ func (f *findings) resolve() {
 	}
 	settle := func(kind *string, p *place) {
 		*kind = cmp.Or(spelling[strings.ToLower(*kind)], *kind)
-		if infoOf(*kind).clusterScoped || p.all {
+		if kinds.Lookup(*kind).ClusterScoped || p.all {
 			*p = place{all: true}
 		} else if p.namespace == "" && namespaces[p.folder] {
 			p.namespace = p.folder
@@ -156,7 +157,7 @@ func assemble(id identity, group []*sighting) *tree.Node {
 	}
 	best := group[0]
 	head := newMap(best.at)
-	put(head, best.at, "apiVersion", cmp.Or(best.body.Str("apiVersion"), infoOf(id.kind).apiVersion))
+	put(head, best.at, "apiVersion", cmp.Or(best.body.Str("apiVersion"), kinds.Lookup(id.kind).APIVersion))
 	put(head, best.at, "kind", id.kind)
 	put(head, best.at, "metadata.name", cmp.Or(best.body.Str("metadata", "name"), id.name))
 	put(head, best.at, "metadata.namespace", id.namespace)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/kinds"
 )
 
 const (
@@ -180,7 +182,7 @@ func (s *scanner) readRow(kind string, row *field) string {
 	if resource, rest, ok := strings.Cut(name, "/"); ok {
 		kind, name = cmp.Or(knownKind(resource), spellKind(resource)), rest
 		_, group, grouped := strings.Cut(resource, ".")
-		namesake = grouped && group != "extensions" && group != infoOf(kind).group
+		namesake = grouped && group != "extensions" && group != kinds.Lookup(kind).Group
 	}
 	columns, builtIn := rowLayouts[kind]
 	// The API's own kind must not be confused with one of the same name, such as Knative's Service.

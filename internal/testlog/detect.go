@@ -27,7 +27,7 @@ var (
 // `gh run view --log` prints it, or the bare output of a test framework. A pod's log is neither.
 func IsJobLog(head []byte) bool {
 	found := false
-	for raw := range strings.Lines(headText(head)) {
+	for raw := range strings.Lines(string(textenc.Bytes(head))) {
 		before, text := splitPrefix(raw)
 		if before.job != "" {
 			return true
@@ -45,14 +45,11 @@ func IsJobLog(head []byte) bool {
 }
 
 func startsFramework(text string) bool {
-	return frameworkStart.MatchString(text) || parseRow(text) != nil
+	_, isEvent := parseGoEvent(text)
+	return isEvent || frameworkStart.MatchString(text) || parseRow(text) != nil
 }
 
 // IsJUnit reports whether a file that starts with head is a JUnit report.
 func IsJUnit(head []byte) bool {
-	return junitStart.MatchString(headText(head))
-}
-
-func headText(head []byte) string {
-	return string(textenc.Bytes(head[:min(len(head), headSize)]))
+	return junitStart.Match(textenc.Bytes(head[:min(len(head), headSize)]))
 }

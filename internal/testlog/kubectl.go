@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/kinds"
 )
 
 var (
@@ -67,7 +69,7 @@ func refsInArguments(namespace string, words []string) []Ref {
 	var refs []Ref
 	add := func(resource, name string) {
 		if literal(resource) != "" && resource != "all" {
-			kind, _ := kindOf(resource)
+			kind := kinds.Guess(resource)
 			refs = addRefs(refs, Ref{Kind: strings.Clone(kind), Namespace: namespace, Name: literal(name)})
 		}
 	}

@@ -94,6 +94,8 @@ func leaves(tests []Test) []Test {
 func (t *Test) extend(line Line) {
 	if t.FirstLine == 0 {
 		t.FirstLine, t.Start = line.Number, line.Time
+	} else if t.Start.IsZero() {
+		t.Start = line.Time
 	}
 	t.LastLine, t.End = line.Number, line.Time
 }

@@ -14,6 +14,7 @@ const (
 	maxPassed     = 10000    // passed tests of one file
 	maxFailed     = 1000     // failed tests of one file
 	maxRunning    = 2000     // tests under way at once
+	maxHeldBack   = 32 << 20 // bytes of `go test -json` that wait for another package to end
 	maxMessage    = 40       // lines of a failure message to choose the assertion from
 	maxAssertion  = 8        // lines of an assertion
 	maxRefs       = 128      // objects that one test waited for

@@ -21,6 +21,7 @@ func ReadLog(file string, r io.Reader, output func(Line)) Result {
 		log.unfinished = true
 		log.result.Gaps = append(log.result.Gaps, fmt.Sprintf("%s could not be read past line %d: %v.", file, log.lastLine, err))
 	}
+	log.goEvents.flush(log.replayed)
 	return log.finish()
 }
 
@@ -35,6 +36,7 @@ type logReader struct {
 	now      time.Time
 	columns  prefix
 	step     *step
+	goEvents goEvents
 	// opening is a "Run …" group that the next line shows to be a step's header or a script's own group.
 	opening *Line
 	// failedSteps holds the failures of each step by its header, for when the same step is run again.
@@ -56,8 +58,32 @@ func (l *logReader) read(number int, raw string) {
 		l.now = before.time
 		l.result.span(before.time)
 	}
-	line := Line{Number: number, Text: clean(text), Time: l.now}
 	l.followColumns(before)
+	event, isEvent := parseGoEvent(text)
+	if !isEvent {
+		if isRunnerLine(text) {
+			l.goEvents.flush(l.replayed)
+		}
+		l.readText(number, text)
+		return
+	}
+	if before.time.IsZero() && !event.Time.IsZero() {
+		l.now = event.Time.UTC()
+		l.result.span(l.now)
+	}
+	l.goEvents.replay(event, Line{Number: number, Time: l.now}, l.replayed)
+}
+
+// replayed reads a line of `go test -json` that may have been held back.
+func (l *logReader) replayed(line Line) {
+	now := l.now
+	l.now = line.Time
+	l.readText(line.Number, line.Text)
+	l.now = now
+}
+
+func (l *logReader) readText(number int, text string) {
+	line := Line{Number: number, Text: clean(text), Time: l.now}
 	if l.readStructure(line, text) || line.Text == "" && l.step.own.FirstLine == 0 {
 		return
 	}

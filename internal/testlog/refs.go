@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/kinds"
 )
 
 // refPattern finds objects in a message, by the groups kind, ns and name.
@@ -80,7 +82,7 @@ func (p refPattern) ref(match []string) (Ref, bool) {
 		return ""
 	}
 	written := strings.ReplaceAll(group("kind"), " ", "")
-	kind, known := kindOf(written)
+	kind, known := kinds.Guess(written), kinds.Lookup(written).Kind != ""
 	// In prose "no" is not short for Node, and an API group vouches for any kind.
 	isKind := known && (len(written) >= len(kind) || written == strings.ToUpper(written)) || strings.Contains(written, ".")
 	return Ref{Kind: kind, Namespace: group("ns"), Name: group("name")}, !p.prose || isKind

@@ -1,0 +1,120 @@
+// Package kinds knows Kubernetes kinds by the names that kubectl takes and prints.
+package kinds
+
+import "strings"
+
+// catalogue has a line for each API group: its version, or a bare "/" after the group where that
+// varies between installations, and then its kinds. A star marks a kind without namespaces, and
+// short names follow a colon. Lines that start with "?" list kinds whose group cannot be told.
+const catalogue = `
+v1 Pod:po Service:svc Endpoints:ep Event:ev ConfigMap:cm Secret ServiceAccount:sa PersistentVolumeClaim:pvc
+v1 ResourceQuota:quota LimitRange:limits ReplicationController:rc *Node:no *Namespace:ns *PersistentVolume:pv *ComponentStatus:cs
+apps/v1 Deployment:deploy ReplicaSet:rs StatefulSet:sts DaemonSet:ds ControllerRevision
+batch/v1 Job CronJob:cj
+autoscaling/v2 HorizontalPodAutoscaler:hpa
+policy/v1 PodDisruptionBudget:pdb
+discovery.k8s.io/v1 EndpointSlice
+networking.k8s.io/v1 Ingress:ing NetworkPolicy:netpol *IngressClass
+storage.k8s.io/v1 *StorageClass:sc *VolumeAttachment *CSIDriver *CSINode
+rbac.authorization.k8s.io/v1 Role RoleBinding *ClusterRole *ClusterRoleBinding
+coordination.k8s.io/v1 Lease
+scheduling.k8s.io/v1 *PriorityClass:pc
+certificates.k8s.io/v1 *CertificateSigningRequest:csr
+apiregistration.k8s.io/v1 *APIService
+apiextensions.k8s.io/v1 *CustomResourceDefinition:crd
+admissionregistration.k8s.io/v1 *ValidatingWebhookConfiguration *MutatingWebhookConfiguration
+snapshot.storage.k8s.io/ VolumeSnapshot *VolumeSnapshotContent
+gateway.networking.k8s.io/ Gateway:gtw HTTPRoute TLSRoute GRPCRoute *GatewayClass
+helm.toolkit.fluxcd.io/ HelmRelease:hr
+kustomize.toolkit.fluxcd.io/ Kustomization:ks
+source.toolkit.fluxcd.io/ HelmRepository:helmrepo GitRepository:gitrepo OCIRepository:ocirepo HelmChart:hc ExternalArtifact
+cert-manager.io/ Certificate:cert CertificateRequest:cr Issuer *ClusterIssuer
+acme.cert-manager.io/ Order Challenge
+kubevirt.io/ VirtualMachine:vm VirtualMachineInstance:vmi VirtualMachineInstanceMigration:vmim KubeVirt:kv
+cdi.kubevirt.io/ DataVolume:dv
+cluster.x-k8s.io/ Machine:ma MachineSet:ms MachineDeployment:md MachinePool:mp MachineHealthCheck:mhc ClusterClass:cc
+controlplane.cluster.x-k8s.io/ KubeadmControlPlane:kcp KamajiControlPlane:ktcp
+bootstrap.cluster.x-k8s.io/ KubeadmConfig
+infrastructure.cluster.x-k8s.io/ KubevirtCluster KubevirtMachine DockerCluster DockerMachine
+kamaji.clastix.io/ TenantControlPlane:tcp *DataStore
+cozystack.io/ *Package *PackageSource *ApplicationDefinition
+config.openshift.io/ *ClusterOperator:co *ClusterVersion
+objectstorage.k8s.io/ BucketClaim BucketAccess
+? Cluster:cl CDI Tenant Kubernetes Postgres Redis VMInstance VMDisk Bucket
+? EtcdCluster LinstorCluster LinstorSatellite VMCluster VLCluster VMAlert VMAlertmanager VMAgent
+`
+
+// Info describes a kind. The zero value stands for one that is not known.
+type Info struct {
+	Kind, Group string
+	// APIVersion is empty where it varies.
+	APIVersion    string
+	ClusterScoped bool
+	// Vague marks a kind that several groups have, or that is an everyday word, such as Cluster.
+	Vague bool
+}
+
+// byName is keyed by every lower-case spelling of a kind: singular, plural and short.
+var byName = indexCatalogue()
+
+func indexCatalogue() map[string]Info {
+	index := map[string]Info{}
+	for entry := range strings.Lines(strings.TrimSpace(catalogue)) {
+		words := strings.Fields(entry)
+		info := Info{Vague: words[0] == "?"}
+		if group, _, ok := strings.Cut(words[0], "/"); ok {
+			info.Group = group
+		}
+		if !info.Vague && !strings.HasSuffix(words[0], "/") {
+			info.APIVersion = words[0]
+		}
+		for _, word := range words[1:] {
+			word, info.ClusterScoped = strings.CutPrefix(word, "*")
+			info.Kind, _, _ = strings.Cut(word, ":")
+			for name := range strings.SplitSeq(strings.ToLower(word), ":") {
+				index[name], index[plural(name)] = info, info
+			}
+		}
+	}
+	return index
+}
+
+// Lookup finds a resource such as "hr", "Pod" or "deployments.apps".
+func Lookup(resource string) Info {
+	name, _, _ := strings.Cut(resource, ".")
+	return byName[strings.ToLower(name)]
+}
+
+// Guess returns the kind of a resource, making it up from the name if it is not known.
+func Guess(resource string) string {
+	if info := Lookup(resource); info.Kind != "" {
+		return info.Kind
+	}
+	name, _, _ := strings.Cut(resource, ".")
+	if name == "" || name != strings.ToLower(name) {
+		return name
+	}
+	return strings.ToUpper(name[:1]) + singular(name)[1:]
+}
+
+func plural(word string) string {
+	switch {
+	case strings.HasSuffix(word, "s"):
+		return word + "es"
+	case strings.HasSuffix(word, "y") && !strings.HasSuffix(word, "ay"):
+		return word[:len(word)-1] + "ies"
+	}
+	return word + "s"
+}
+
+func singular(word string) string {
+	switch {
+	case len(word) <= len("ies") || strings.HasSuffix(word, "ss"):
+		return word
+	case strings.HasSuffix(word, "ies"):
+		return strings.TrimSuffix(word, "ies") + "y"
+	case strings.HasSuffix(word, "sses") || strings.HasSuffix(word, "xes") || strings.HasSuffix(word, "ches"):
+		return strings.TrimSuffix(word, "es")
+	}
+	return strings.TrimSuffix(word, "s")
+}
