@@ -211,9 +211,10 @@ func (o *Object) logs() (sources []*snapshot.Log, own bool) {
 	return o.c.Graph.Scene.Logs, false
 }
 
-// stillHolds treats a machine's console as standing whole, since a boot that went wrong is not tried again.
+// stillHolds treats a machine's console as standing whole, since a boot that went wrong is not tried again,
+// and so too the last lines of a Pod that is down.
 func (c *Context) stillHolds(log *snapshot.Log, line logs.Line) bool {
-	if log.Guest != "" {
+	if trouble := c.Graph.Trouble(log.Pod); log.Guest != "" || trouble != nil && trouble.Level == graph.Failing && log.InTail(line) {
 		return true
 	}
 	if line.Time.IsZero() || !log.Dated() || c.Graph.Now.IsZero() {

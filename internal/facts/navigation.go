@@ -42,7 +42,12 @@ var navigation = []function{
 		}
 		return &Object{c: c, cluster: workload, pseudo: RunKind}
 	}),
-	related("blockers(object)", "The troubled objects that it waits for.", (*graph.Graph).Blockers),
+	related("blockers(object)", "The troubled objects that it waits for. The root of a cycle has none.", func(g *graph.Graph, o *snapshot.Object) []*snapshot.Object {
+		if g.IsRoot(o) {
+			return nil
+		}
+		return g.Blockers(o)
+	}),
 	related("victims(object)", "The troubled objects that wait for it, at any remove.", (*graph.Graph).Victims),
 	related("roots(object)", "What is broken on its own, at or below it.", (*graph.Graph).Roots),
 	ofObject("troubled(object)", objectList, "All objects of the same cluster whose trouble is more than faint.", func(o *Object, _ ...string) ref.Val {

@@ -59,7 +59,8 @@ func Containers(pod *Object) []Container {
 	for _, status := range slices.Concat(pod.Items("status", "initContainerStatuses"), pod.Items("status", "containerStatuses")) {
 		container := Container{Status: status}
 		if at := slices.IndexFunc(specs, func(spec *tree.Node) bool { return spec.Str("name") == status.Str("name") }); at >= 0 {
-			container.Spec, specs = specs[at], slices.Delete(specs, at, at+1)
+			container.Spec = specs[at]
+			specs = slices.Delete(specs, at, at+1)
 		}
 		all = append(all, container)
 	}
