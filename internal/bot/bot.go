@@ -155,12 +155,12 @@ func unlessAbsent(err error) error {
 	return err
 }
 
-// pause waits for between one and two times d, so that jobs that collided do not collide again.
-func (b *Bot) pause(ctx context.Context, d time.Duration) error {
+// pause waits for a random time within bounds, so that jobs that collided do not collide again.
+func (b *Bot) pause(ctx context.Context, least, most time.Duration) error {
 	if b.DryRun != nil {
 		return nil
 	}
-	return b.GitHub.Sleep(ctx, d+rand.N(d))
+	return b.GitHub.Sleep(ctx, least+rand.N(most-least))
 }
 
 func (b *Bot) planner() tracker.Planner {

@@ -97,7 +97,7 @@ func (b *Bot) write(ctx context.Context, step tracker.Step) error {
 
 // findOut reads whatever an unanswered write may have changed, so that the next plan repeats it only if it was lost.
 func (b *Bot) findOut(ctx context.Context, step tracker.Step) error {
-	if err := b.pause(ctx, settleTime); err != nil {
+	if err := b.pause(ctx, settleTime, 2*settleTime); err != nil {
 		return err
 	}
 	var issue *tracker.Issue

@@ -12,12 +12,8 @@ import (
 	"github.com/flaketriage/flaketriage/internal/tracker"
 )
 
-const (
-	// maxCommentRounds is ample for a matrix of jobs that all finish at once.
-	maxCommentRounds = 40
-	// maxCorrections bounds the requests that a broken default branch costs each run.
-	maxCorrections = 5
-)
+// maxCommentRounds is ample for a matrix of jobs that all finish at once.
+const maxCommentRounds = 40
 
 // tell brings the pull request's comment up to date with the run, and reruns the run if that is due.
 func (b *Bot) tell(ctx context.Context, t *triageRun, result *Result, passed []*examined) error {
@@ -66,10 +62,10 @@ func (b *Bot) stillNews(ctx context.Context, t *triageRun, failed bool) (bool, e
 		return t.origin.pull.Open, nil
 	}
 	newer, err := b.api.RecentRuns(ctx, t.run.WorkflowID, github.RunFilter{Commit: t.origin.pull.Commit, Status: github.Success})
-	return !slices.ContainsFunc(newer, func(run github.Run) bool {
-			return run.Commit == t.origin.pull.Commit && run.Conclusion == github.Success
-		}),
-		b.tolerate(unlessAbsent(err))
+	passed := slices.ContainsFunc(newer, func(run github.Run) bool {
+		return run.Commit == t.origin.pull.Commit && run.Conclusion == github.Success
+	})
+	return !passed, b.tolerate(unlessAbsent(err))
 }
 
 // ownComments returns the bot's comments on a pull request, oldest first, and their merged state. There are several only after a race.
@@ -132,7 +128,8 @@ func (b *Bot) editComment(ctx context.Context, number int, change func(record.Co
 			return state, "", err
 		}
 		// A rival's write can follow its read by about as long as this one did.
-		if err := b.pause(ctx, settleTime+min(2*time.Since(began), 5*settleTime)); err != nil {
+		wait := settleTime + min(2*time.Since(began), 5*settleTime)
+		if err := b.pause(ctx, wait, 2*wait); err != nil {
 			return state, "", err
 		}
 	}
@@ -140,48 +137,3 @@ func (b *Bot) editComment(ctx context.Context, number int, change func(record.Co
 }
 
 func sameState(a, b record.Comment) bool { return record.Seal(a) == record.Seal(b) }
-
-// correctOthers takes the blame off the pull requests that were blamed for what has turned out to be the default branch's fault.
-func (b *Bot) correctOthers(ctx context.Context, t *triageRun, failed []*examined) error {
-	if b.history == nil || t.origin.lane == record.Fork {
-		return nil
-	}
-	for _, f := range failed {
-		for i, finding := range f.findings {
-			o := f.occurrences[i]
-			if o.Hit.Lane == record.DefaultBranch {
-				finding.DefaultRuns++
-			}
-			if tracker.Assess(finding) != record.Broken {
-				continue
-			}
-			var pulls []int
-			for _, s := range b.planner().Past(o).Nearby(o.Hit.Sighting) {
-				if s.Assessment == record.ThisPR && !slices.Contains(pulls, s.Pull) {
-					pulls = append(pulls, s.Pull)
-				}
-			}
-			for _, number := range pulls[:min(len(pulls), maxCorrections)] {
-				if err := b.correct(ctx, number, finding); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// correct leaves a closed pull request alone: if it was merged, it may well be what broke the default branch.
-func (b *Bot) correct(ctx context.Context, number int, broken record.Finding) error {
-	pull, err := b.api.Pull(ctx, number)
-	if err != nil || !pull.Open {
-		return err
-	}
-	_, _, err = b.editComment(ctx, number, func(c record.Comment) record.Comment {
-		for i := range c.Sections {
-			tracker.Correct(&c.Sections[i], broken)
-		}
-		return c
-	})
-	return err
-}

@@ -141,6 +141,7 @@ func (f *examined) success(t *triageRun) tracker.Success {
 func (b *Bot) report(t *triageRun, f *examined) Failure {
 	s, v := t.section(f.job), f.verdict
 	s.Partial, s.Soft, s.Outcome, s.Findings = f.partial, f.soft, v.Outcome, f.findings
+	s.TimedOut = f.job.Conclusion == github.Cancelled || f.job.Conclusion == github.TimedOut
 	s.Failed, s.Passed = clipAll(testsWith(v, verdict.Failed), mostFailedTests, longestName), len(testsWith(v, verdict.Passed))
 	s.FailedSteps = clipAll(stepsWith(f.job, github.Failure, github.Cancelled), mostNames, longestName)
 	s.Unexplained, s.Quote = clipAll(f.unexplained(), mostNames, longestName), prose.Complaint(v)

@@ -89,7 +89,7 @@ func (b *Bot) publish(ctx context.Context, weeks []record.Week, silences []track
 			// A browser saves a body with CRLF.
 			old, wanted := strings.ReplaceAll(b.bodies[issue.Number], "\r\n", "\n"), issue.State
 			wanted.Weeks, wanted.Stopped = state.Weeks, state.Stopped
-			return b.body(old, wanted, nil) == old || b.body(b.bodies[issue.Number], wanted, nil) == b.bodies[issue.Number]
+			return b.body(old, wanted, nil) == old
 		})
 	})
 }
@@ -99,7 +99,7 @@ func (b *Bot) countWeeks(ctx context.Context, start time.Time) ([]record.Week, [
 	survey := b.newSurvey()
 	var weeks []record.Week
 	var previous record.Week
-	if issue := b.history.DigestOf(start); issue != nil {
+	if issue := b.history.DigestOf(start); issue != nil && len(issue.State.Weeks) > 0 {
 		last := len(issue.State.Weeks) - 1
 		weeks, previous = slices.Clone(issue.State.Weeks[:last]), issue.State.Weeks[last]
 	}
@@ -146,7 +146,7 @@ func (b *Bot) countWeek(ctx context.Context, survey *survey, start time.Time, pr
 		fmt.Fprintln(hash, hit.Job)
 	}
 	signature := fmt.Sprintf("%.8x", hash.Sum(nil))
-	if signature == previous.Signature {
+	if signature == previous.Signature || len(runs) < previous.Listed {
 		return previous, hits, nil
 	}
 	var ended []tracker.JobRun
@@ -170,7 +170,7 @@ func (b *Bot) countWeek(ctx context.Context, survey *survey, start time.Time, pr
 		}
 	}
 	week := tracker.CountWeek(start, ended, hits)
-	week.Signature = signature
+	week.Listed, week.Signature = len(runs), signature
 	return week, hits, nil
 }
 

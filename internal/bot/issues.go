@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/flaketriage/flaketriage/internal/github"
 	"github.com/flaketriage/flaketriage/internal/prose"
 	"github.com/flaketriage/flaketriage/internal/record"
 	"github.com/flaketriage/flaketriage/internal/tracker"
 )
+
+// openingSpread is the time over which runs that meet one new cause at once spread their tries to open its issue.
+const openingSpread = 3 * time.Second
 
 // openIssue opens an issue, unless another run has just opened one, which may be the same: then the plan is made again.
 func (b *Bot) openIssue(ctx context.Context, s tracker.Open) error {
@@ -21,14 +25,14 @@ func (b *Bot) openIssue(ctx context.Context, s tracker.Open) error {
 			return err
 		}
 	}
-	if err := b.pause(ctx, settleTime/4); err != nil {
+	if err := b.pause(ctx, 0, openingSpread); err != nil {
 		return err
 	}
 	if found, err := b.listNewIssues(ctx); found || err != nil {
 		return err
 	}
 	s.State.Title = prose.IssueTitle(s.State)
-	raw, err := b.writes.CreateIssue(ctx, s.State.Title, b.body("", s.State, nil), s.Labels)
+	raw, err := b.writes.CreateIssue(ctx, s.State.Title, b.body("", s.State, s.Shown), s.Labels)
 	if err != nil {
 		return err
 	}
@@ -60,7 +64,9 @@ func (b *Bot) body(old string, state record.Issue, earlier []record.Ledger) stri
 	if block == "" && before != "" {
 		before += "\n\n"
 	}
-	state.Outside = hashOutside(before, after)
+	if state.Kind == record.Tracking {
+		state.Outside = hashOutside(before, after)
+	}
 	visible := b.digest
 	if state.Kind != record.Digest || state.FoldedInto != 0 {
 		visible = b.site.Issue(state, earlier, b.now())

@@ -54,7 +54,7 @@ func (b *Bot) rerun(ctx context.Context, t *triageRun) (bool, error) {
 		if !errors.Is(err, github.ErrUnsure) || try == maxUnsureWrites {
 			return err == nil, err
 		}
-		if err := b.pause(ctx, settleTime); err != nil {
+		if err := b.pause(ctx, settleTime, 2*settleTime); err != nil {
 			return false, err
 		}
 	}

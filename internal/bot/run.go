@@ -153,7 +153,7 @@ func (b *Bot) triageJobs(ctx context.Context, t *triageRun, jobs []github.Job) (
 	result.Passed, result.OnPull = len(passed), t.origin != nil && t.origin.pull != nil
 	if t.backfill == nil && !t.offline {
 		t.note(b.tolerate(b.tell(ctx, t, &result, passed)))
-		t.note(b.tolerate(b.correctOthers(ctx, t, failed)))
+		t.note(b.tolerate(b.correctOthers(ctx, failed)))
 	}
 	return result, t.faults
 }

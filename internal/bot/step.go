@@ -46,7 +46,9 @@ func (b *Bot) Step(ctx context.Context, step Step) (Result, error) {
 	attempt := inAttempt(t.jobs, t.Attempt)
 	own := step.ownJob(attempt)
 	jobs := slices.DeleteFunc(b.e2eJobs(attempt), func(j github.Job) bool { return j.Conclusion == "" || j.ID == own.ID })
-	tested := b.isE2E(own) || own.Conclusion != github.Success || len(t.Paths) > 0
+	// A job that is named for triage has at most downloaded its files, from the jobs that it waited for.
+	follows := len(jobs) > 0 && isHelper(own) && !b.isE2E(own)
+	tested := !follows && (b.isE2E(own) || own.Conclusion != github.Success || len(t.Paths) > 0)
 	if !tested && len(jobs) == 0 && step.OnlyIfE2E {
 		return Result{}, ErrNoTests
 	}
@@ -55,6 +57,9 @@ func (b *Bot) Step(ctx context.Context, step Step) (Result, error) {
 		t.jobs = append(slices.DeleteFunc(t.jobs, func(j github.Job) bool { return j.ID == own.ID }), own)
 	} else {
 		t.FallbackPaths = nil
+		if len(jobs) > 1 {
+			t.Paths = nil // Nothing says whose they are.
+		}
 	}
 	return b.inScratch(func(scratch string) (Result, error) {
 		t.scratch = scratch

@@ -73,6 +73,12 @@ func (s *Server) Issues() []Issue {
 	return issues
 }
 
+// Items returns the number of issues and pull requests.
+func (s *Server) Items() int {
+	defer s.lock()()
+	return len(s.items)
+}
+
 // Issue returns a copy of an issue.
 func (s *Server) Issue(number int) Issue {
 	defer s.lock()()

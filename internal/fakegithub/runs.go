@@ -122,6 +122,12 @@ func (s *Server) Finish(r *Run, done Job) {
 	job.Artifacts = append(earlier, job.Artifacts...)
 }
 
+// DeleteRuns deletes every run, as the end of their retention does.
+func (s *Server) DeleteRuns() {
+	defer s.lock()()
+	s.runs = nil
+}
+
 // Attempt returns the number of a run's latest attempt.
 func (s *Server) Attempt(r *Run) int {
 	defer s.lock()()

@@ -23,6 +23,7 @@ const (
 
 // transport sits below go-github, so that every call gets the same deadline, retries and check of the host.
 // It repeats a read after any fault, and a write only after a rate limit, which says that nothing was done.
+// It never repeats an edit: that replaces a whole text, which others may have changed during the wait.
 type transport struct {
 	next      http.RoundTripper
 	api       *url.URL
@@ -51,6 +52,9 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		if err := t.sleep(req.Context(), pause); err != nil {
 			return nil, err
+		}
+		if req.Method == http.MethodPatch {
+			return nil, fmt.Errorf("%w: a rate limit held up the edit", ErrUnsure)
 		}
 	}
 }

@@ -132,7 +132,7 @@ func touches(f record.Finding) string {
 	case f.NoFiles:
 		return "This PR's changed files could not be read."
 	case f.Touched == "":
-		return "No file that this PR changes is named for what failed."
+		return "This PR changes no path that is named after what failed."
 	case f.Component == "":
 		return "This PR changes " + code(f.Touched) + ", which can affect anything."
 	default:

@@ -153,7 +153,13 @@ func lead(job record.Section) (record.Finding, bool) {
 	return job.Findings[0], true
 }
 
-func heading(job record.Section) string { return badges[job.Assessment] + ": " + title(job) }
+func heading(job record.Section) string {
+	badge := badges[job.Assessment]
+	if f, _ := lead(job); f.Fix != nil && !f.HasFix {
+		badge = strings.Replace(badge, "is broken", "was broken", 1)
+	}
+	return badge + ": " + title(job)
+}
 
 func title(job record.Section) string {
 	switch f, ok := lead(job); {
@@ -197,6 +203,8 @@ func (s Site) whatFailed(job record.Section) string {
 	what := s.jobLink(job) + " failed"
 	if job.Soft {
 		what = s.jobLink(job) + " stayed green, but tolerated a failure"
+	} else if job.TimedOut {
+		what = s.jobLink(job) + " ran out of time"
 	}
 	return what + when(len(job.Failed) > 0, " in "+names(job.Failed)) + when(job.Passed > 0, "; "+count(job.Passed, "other test")+" passed") + "."
 }

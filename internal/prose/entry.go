@@ -20,14 +20,14 @@ func (s Site) Entry(post tracker.Post) string {
 		visible = s.note(*e.Note)
 	case e.Pass != nil:
 		visible = "Passed on a rerun of the same code, so it does not fail every time: " + s.sightingLink(*e.Pass) + "."
-	case post.CopiedFrom != 0 || len(e.Hits) > 1:
+	case len(post.CopiedFrom) > 0 || len(e.Hits) > 1:
 		shown := e.Hits[max(len(e.Hits)-copiedRows, 0):]
 		sightings := make([]record.Sighting, len(shown))
 		for i, hit := range shown {
 			sightings[i] = hit.Sighting
 		}
 		visible = report.Join(
-			count(len(e.Hits), "earlier hit")+when(post.CopiedFrom != 0, ", first recorded in "+ref(post.CopiedFrom))+".",
+			count(len(e.Hits), "earlier hit")+when(len(post.CopiedFrom) > 0, ", first recorded in "+and(each(post.CopiedFrom, ref)))+".",
 			markup.Details("Runs", s.sightingTable(sightings)),
 		)
 	default:

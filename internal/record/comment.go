@@ -38,6 +38,7 @@ type Section struct {
 	Provisional bool `json:"provisional,omitempty"`
 	Partial     bool `json:"partial,omitempty"`
 	Soft        bool `json:"soft,omitempty"`
+	TimedOut    bool `json:"timed_out,omitempty"`
 	Fork        bool `json:"fork,omitempty"`
 	// Rerun is set once the bot has started the next attempt.
 	Rerun bool `json:"rerun,omitempty"`

@@ -131,6 +131,8 @@ type Note struct {
 	Time time.Time `json:"time"`
 	// Since is the last activity before a stale note, or the last hit before a stopped note.
 	Since time.Time `json:"since,omitzero"`
+	// Edited is when a person had last edited the issue's body, if they had. The note itself hides that, by moving the update time.
+	Edited time.Time `json:"edited,omitzero"`
 	// Fingerprint and Issue are the cause and the tracking issue that a link note points to.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Issue       int    `json:"issue,omitempty"`

@@ -119,6 +119,8 @@ type Week struct {
 	DefaultRed    bool `json:"default_red,omitempty"`
 	// Jobs holds, by name, when each job ended, in seconds from Start.
 	Jobs map[string][]int `json:"jobs,omitempty"`
+	// Listed counts the runs of all workflows that GitHub listed. If it lists fewer later, it has deleted some, and these totals stand.
+	Listed int `json:"listed,omitempty"`
 	// Signature is a hash of what was counted. While it holds, the week need not be counted again.
 	Signature string `json:"signature,omitempty"`
 }

@@ -73,22 +73,6 @@ func laterThan(g record.Green, run int64, attempt int) bool {
 	return cmp.Or(cmp.Compare(g.Run, run), g.Attempt-attempt) > 0
 }
 
-// Correct takes the blame off a pull request for a cause that has turned out to be the default branch's.
-func Correct(s *record.Section, broken record.Finding) (changed bool) {
-	at := slices.IndexFunc(s.Findings, func(f record.Finding) bool {
-		return f.Fingerprint == broken.Fingerprint && f.Assessment == record.ThisPR
-	})
-	if at < 0 || s.Resolved() {
-		return false
-	}
-	s.Findings = slices.Clone(s.Findings)
-	f := &s.Findings[at]
-	f.Assessment, f.Corrected, f.Issue = record.Broken, true, broken.Issue
-	f.DefaultRuns, f.OtherPulls, f.Streak = broken.DefaultRuns, broken.OtherPulls, broken.Streak
-	Conclude(s)
-	return true
-}
-
 // Success is a job that passed.
 type Success struct {
 	// Section identifies the job and its run. Its findings are empty.

@@ -167,7 +167,7 @@ func (p Planner) Publish(state record.Issue, current func(*Issue) bool) Plan {
 	s := p.History.seriesOf(record.Digest, state.Key)
 	if s.head() == nil {
 		state.Opened = p.Now
-		return Plan{Open{state, []string{p.Config.Labels.Tracking}}}
+		return Plan{Open{State: state, Labels: []string{p.Config.Labels.Tracking}}}
 	}
 	return first(func() Plan { return p.mend(s) }, func() Plan {
 		if current(s.head()) {

@@ -72,7 +72,17 @@ func (p Planner) openIfDeserved(o Occurrence, s series) Plan {
 	}
 	state := record.Issue{Kind: record.Tracking, Key: o.Hit.Fingerprint, Cause: o.Cause, Opened: p.Now, OpenedBy: o.Hit.Run}
 	state.Failing = failing(o.Cause, []record.Sighting{o.Hit.Sighting})
-	return Plan{Open{state, []string{p.Config.Labels.Tracking, p.kindLabel(state.Failing)}}}
+	return Plan{Open{state, []string{p.Config.Labels.Tracking, p.kindLabel(state.Failing)}, preview(o, p.inboxed(o)...)}}
+}
+
+// preview sums up an occurrence and some earlier hits, before they are on an issue.
+func preview(o Occurrence, earlier ...record.Sighting) []record.Ledger {
+	var ledger record.Ledger
+	addHit(&ledger, o.Hit)
+	for _, s := range earlier {
+		addHit(&ledger, record.Hit{Sighting: s})
+	}
+	return []record.Ledger{ledger}
 }
 
 // passing reports whether a cause is known to be of a kind that a rerun may get past.
@@ -108,12 +118,15 @@ func (p Planner) promote(o Occurrence, s series) Plan {
 	if s.head() == nil {
 		return nil
 	}
-	return firstOf(p.inboxes(o), func(inbox *Issue) Plan {
-		if !slices.ContainsFunc(inbox.Ledger().Recent, func(seen record.Sighting) bool { return o.sameCause(seen) && !s.has(seen.Key()) }) {
-			return nil
-		}
-		return first(inbox.readAll, func() Plan { return copyHits(inbox, s, func(hit record.Hit) bool { return o.sameCause(hit.Sighting) }) })
+	holding := slices.DeleteFunc(p.inboxes(o), func(inbox *Issue) bool {
+		return !slices.ContainsFunc(inbox.Ledger().Recent, func(seen record.Sighting) bool { return o.sameCause(seen) && !s.has(seen.Key()) })
 	})
+	return first(
+		func() Plan { return firstOf(holding, (*Issue).readAll) },
+		func() Plan {
+			return copyHits(holding, s, func(hit record.Hit) bool { return o.sameCause(hit.Sighting) })
+		},
+	)
 }
 
 // place posts the hit, unless it is on record. What the hit changes about its issue comes first,
@@ -173,7 +186,7 @@ func (p Planner) placeInInbox(o Occurrence) Plan {
 	key := month(o.Hit.Time)
 	switch inbox := p.History.seriesOf(record.Inbox, key).head(); {
 	case inbox == nil:
-		return Plan{Open{record.Issue{Kind: record.Inbox, Key: key, Opened: p.Now, OpenedBy: o.Hit.Run}, []string{p.Config.Labels.Tracking}}}
+		return Plan{Open{record.Issue{Kind: record.Inbox, Key: key, Opened: p.Now, OpenedBy: o.Hit.Run}, []string{p.Config.Labels.Tracking}, preview(o)}}
 	case !inbox.takesComments():
 		return p.rollOver(inbox, o)
 	default:
@@ -192,7 +205,7 @@ func (p Planner) rollOver(old *Issue, o Occurrence) Plan {
 	labels := slices.DeleteFunc(slices.Clone(old.Labels), func(name string) bool {
 		return name == p.Config.Labels.Stale || name == p.Config.Labels.Rotten
 	})
-	return Plan{Open{state, labels}}
+	return Plan{Open{state, labels, append(preview(o), append(p.update(old).Earlier, old.Ledger())...)}}
 }
 
 // describe keeps what an issue says of its cause true: the rule that names it, its kind, and the link from a person's issue.

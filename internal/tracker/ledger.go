@@ -91,6 +91,14 @@ func (i *Issue) catchUp() Plan {
 	return nil
 }
 
+// readLatest is catchUp that takes nothing on trust: the count stays the same when one comment is deleted and another added.
+func (i *Issue) readLatest() Plan {
+	if i.thread == nil && i.Comments > 0 {
+		return Plan{Read{i, max(i.State.Read.Count-overlap, 0)}}
+	}
+	return i.catchUp()
+}
+
 // readAll returns the read of every comment, unless they have all been read.
 func (i *Issue) readAll() Plan {
 	if skipped, _ := i.Thread(); skipped > 0 {
@@ -122,7 +130,7 @@ func (i *Issue) SetThread(skipped int, comments []Comment) {
 		if !fresh && (c.Entry.Hits != nil || c.Entry.Pass != nil || c.Entry.Note != nil) {
 			t.redundant = append(t.redundant, c.ID)
 		}
-		advance(&t.read, c)
+		i.advance(&t.read, c)
 	}
 	t.ledger.Recent = trimRecent(t.ledger.Recent, i.State.Kind)
 	i.thread, i.Comments, i.doubted = t, skipped+len(comments), false
@@ -132,14 +140,15 @@ func sameNote(a, b record.Note) bool {
 	return a.Kind == b.Kind && a.Since.Equal(b.Since) && a.Fingerprint == b.Fingerprint
 }
 
-func advance(read *record.Checkpoint, c Comment) {
+func (i *Issue) advance(read *record.Checkpoint, c Comment) {
 	read.Count, read.LastID = read.Count+1, c.ID
 	if !c.ByPerson {
 		return
 	}
 	read.LastHuman = c.Created
-	// GitHub hides the membership of private members, so anyone's word stands until a member says otherwise.
-	if m := duplicateOf.FindStringSubmatch(c.Text); m != nil && (c.ByMember || read.DuplicateOf == 0) {
+	// GitHub hides the membership of private members, so anyone's word stands if the issue was closed on it.
+	closedOnIt := read.DuplicateOf == 0 && (i.Open || !c.Created.After(i.Closed.Add(time.Minute)))
+	if m := duplicateOf.FindStringSubmatch(c.Text); m != nil && (c.ByMember || closedOnIt) {
 		read.DuplicateOf, _ = strconv.Atoi(m[1])
 	}
 }

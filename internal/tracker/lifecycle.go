@@ -50,6 +50,10 @@ func (p Planner) ages(i *Issue) bool { return p.Config.Lifecycle.Enabled && i.Op
 func (p Planner) age(s series) Plan {
 	issue, life := s.head(), p.Config.Lifecycle
 	stale := issue.HasLabel(p.Config.Labels.Stale)
+	if p.ages(issue) && issue.Edited && issue.catchUp() != nil {
+		// A note of the bot's own may be what moved the update time.
+		return issue.catchUp()
+	}
 	if !p.ages(issue) || (!stale && p.Now.Before(p.staleAt(s).Add(-staleWarning))) {
 		return nil
 	}
@@ -100,10 +104,20 @@ func lastActivity(s series) time.Time {
 			last = latest(last, event.Time)
 		}
 	}
-	if issue.Edited {
-		last = latest(last, issue.Updated)
+	return latest(last, lastEdit(issue))
+}
+
+// lastEdit returns when a person last wrote in the body. GitHub keeps no such time, only that of the last change of any kind.
+func lastEdit(issue *Issue) time.Time {
+	if !issue.Edited {
+		return time.Time{}
 	}
-	return last
+	if _, comments := issue.Thread(); len(comments) > 0 {
+		if last := comments[len(comments)-1]; last.Entry.Note != nil && !issue.Updated.After(last.Created.Add(time.Minute)) {
+			return last.Entry.Note.Edited
+		}
+	}
+	return issue.Updated
 }
 
 func (p Planner) labelledStale(issue *Issue) time.Time {
@@ -128,6 +142,7 @@ func noteOnce(issue *Issue, note record.Note) Plan {
 	if issue.Locked || slices.ContainsFunc(comments, func(c Comment) bool { return c.Entry.Note != nil && sameNote(*c.Entry.Note, note) }) {
 		return nil
 	}
+	note.Edited = lastEdit(issue)
 	return Plan{Post{Issue: issue, Entry: record.Entry{Note: &note}}}
 }
 

@@ -95,7 +95,7 @@ func month(t time.Time) string { return t.UTC().Format("2006-01") }
 func (p Planner) Study(o Occurrence) Plan {
 	r := p.route(o)
 	return first(
-		func() Plan { return firstOf(r.passed, func(s series) Plan { return s.head().catchUp() }) },
+		func() Plan { return firstOf(r.passed, func(s series) Plan { return s.head().readLatest() }) },
 		func() Plan { return firstOf(p.inboxes(o), (*Issue).catchUp) },
 		func() Plan {
 			head := r.target().head()
@@ -162,7 +162,7 @@ func (p Planner) Past(o Occurrence) Past {
 		}
 	}
 	past.Sightings = slices.DeleteFunc(past.Sightings, func(s record.Sighting) bool {
-		return sameJob(s, o.Hit.Sighting) || (past.HasFix && (s.BeforeFix || s.Time.Before(past.Fix.Time)))
+		return sameJob(s, o.Hit.Sighting) || (past.HasFix && (s.BeforeFix || !s.Time.After(past.Fix.Time)))
 	})
 	slices.SortFunc(past.Sightings, newestFirst)
 	past.Sightings = slices.CompactFunc(past.Sightings, func(a, b record.Sighting) bool { return a.Job == b.Job })

@@ -34,6 +34,8 @@ type (
 	Open struct {
 		State  record.Issue
 		Labels []string
+		// Shown holds the hits to count in its first text, which is what subscribers get by mail. They are recorded afterwards.
+		Shown []record.Ledger
 	}
 	// Update rewrites an issue's block, and can reopen or close the issue in the same request.
 	Update struct {
@@ -61,9 +63,9 @@ type (
 		Issue    *Issue
 		Entry    record.Entry
 		Replaces int64
-		// Proof is Markdown to fold under a hit. CopiedFrom is the issue that the hits were first recorded in.
+		// Proof is Markdown to fold under a hit. CopiedFrom lists the issues that the hits were first recorded in.
 		Proof      string
-		CopiedFrom int
+		CopiedFrom []int
 	}
 	// Delete deletes one of the bot's comments.
 	Delete struct {
@@ -172,7 +174,7 @@ func (p Planner) foldTwin(s series, twin *Issue) Plan {
 		return nil
 	}
 	return first(twin.readAll, s.head().catchUp,
-		func() Plan { return copyHits(twin, s, func(record.Hit) bool { return true }) },
+		func() Plan { return copyHits([]*Issue{twin}, s, func(record.Hit) bool { return true }) },
 		func() Plan {
 			if twin.State.FoldedInto != 0 && sameJSON(twin.State.Ledger, twin.Ledger()) {
 				return nil
@@ -187,14 +189,17 @@ func (p Planner) foldTwin(s series, twin *Issue) Plan {
 // maxCopiedHits keeps a comment of copied hits within GitHub's limit.
 const maxCopiedHits = 200
 
-// copyHits copies to a series, in one comment, those hits of an issue that match and that it lacks.
-func copyHits(from *Issue, to series, match func(record.Hit) bool) Plan {
+// copyHits copies to a series, in one comment, those hits of some issues that match and that it lacks.
+func copyHits(from []*Issue, to series, match func(record.Hit) bool) Plan {
 	var hits []record.Hit
-	_, comments := from.Thread()
-	for _, c := range comments {
-		for _, hit := range c.Entry.Hits {
-			if match(hit) && !to.has(hit.Key()) {
-				hits = append(hits, hit)
+	var sources []int
+	for _, issue := range from {
+		_, comments := issue.Thread()
+		for _, c := range comments {
+			for _, hit := range c.Entry.Hits {
+				if match(hit) && !to.has(hit.Key()) && !slices.ContainsFunc(hits, func(h record.Hit) bool { return h.Job == hit.Job && h.Fingerprint == hit.Fingerprint }) {
+					hits, sources = append(hits, hit), append(sources, issue.Number)
+				}
 			}
 		}
 	}
@@ -204,5 +209,5 @@ func copyHits(from *Issue, to series, match func(record.Hit) bool) Plan {
 	for len(hits) > maxCopiedHits || (len(hits) > 1 && len(record.Seal(record.Entry{Hits: hits})) > record.MaxBody/2) {
 		hits = slices.Clip(hits[:min(len(hits)-1, maxCopiedHits)])
 	}
-	return Plan{Post{Issue: to.head(), Entry: record.Entry{Hits: hits}, CopiedFrom: from.Number}}
+	return Plan{Post{Issue: to.head(), Entry: record.Entry{Hits: hits}, CopiedFrom: slices.Compact(sources[:len(hits)])}}
 }

@@ -93,10 +93,7 @@ func (p Planner) AnnounceStops(silences []Silence) Plan {
 			return nil
 		}
 		issue := p.History.Issue(s.Issue)
-		return first(issue.catchUp, func() Plan {
-			if issue.thread == nil {
-				return Plan{Read{issue, max(issue.Comments-overlap, 0)}}
-			}
+		return first(issue.readLatest, func() Plan {
 			return noteOnce(issue, record.Note{Kind: record.StoppedNote, Time: p.Now, Since: s.LastHit, Stop: &s.Stop})
 		})
 	})

@@ -13,10 +13,19 @@ const StreakLength = 3
 // AttemptStreak returns the streak of attempts that ends with a hit, or nil. Good is the commit that the change is based on.
 func AttemptStreak(past []record.Sighting, hit record.Sighting, good string) *record.Streak {
 	n := 1
-	for slices.ContainsFunc(past, func(s record.Sighting) bool {
-		return s.Run == hit.Run && s.JobName == hit.JobName && s.Attempt == hit.Attempt-n
-	}) {
-		n++
+	for {
+		at := slices.IndexFunc(past, func(s record.Sighting) bool {
+			return s.Run == hit.Run && s.JobName == hit.JobName && s.Attempt == hit.Attempt-n
+		})
+		if at < 0 {
+			break
+		}
+		// A ledger keeps only the last few attempts, but each knows of those before it.
+		if earlier := past[at].Streak; earlier != nil && earlier.Attempts > 0 {
+			n += earlier.Attempts
+		} else {
+			n++
+		}
 	}
 	if n < StreakLength {
 		return nil

@@ -1,0 +1,44 @@
+package bot
+
+import (
+	"context"
+
+	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/tracker"
+)
+
+// maxCorrections bounds the requests of the run that finds the default branch broken.
+const maxCorrections = 50
+
+// correctOthers takes the blame off the pull requests that were blamed for what has turned out to be the default branch's fault.
+func (b *Bot) correctOthers(ctx context.Context, failed []*examined) error {
+	var all []tracker.Correction
+	for _, f := range failed {
+		for i, finding := range f.findings {
+			if o := f.occurrences[i]; !f.partial && !finding.NoHistory && o.Hit.Lane != record.Fork {
+				all = append(all, b.planner().Past(o).Corrections(o.Hit.Sighting, finding)...)
+			}
+		}
+	}
+	for _, c := range all[:min(len(all), maxCorrections)] {
+		if err := b.correct(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// correct leaves a closed pull request alone: if it was merged, it may well be what broke the default branch.
+func (b *Bot) correct(ctx context.Context, c tracker.Correction) error {
+	pull, err := b.api.Pull(ctx, c.Pull)
+	if err != nil || !pull.Open {
+		return err
+	}
+	_, _, err = b.editComment(ctx, c.Pull, func(comment record.Comment) record.Comment {
+		for i := range comment.Sections {
+			tracker.Correct(&comment.Sections[i], c.Finding)
+		}
+		return comment
+	})
+	return err
+}
