@@ -14,7 +14,7 @@ import (
 )
 
 // Inspect tells a rule's author why a clause of the finding is not true: the value of each operand
-// of a check, or what a regular expression was tried on. The text is not redacted.
+// of a check, or what a regular expression was tried on. The lines still need redacting.
 func (f *Finding) Inspect(clause Result) (lines []string) {
 	switch r := f.Rule; {
 	case r.message != nil && clause.Check == shorthandCheck("message", r.message):
@@ -24,14 +24,14 @@ func (f *Finding) Inspect(clause Result) (lines []string) {
 	}
 	for _, operand := range operands(clause.Check) {
 		s := &scope{rule: f.Rule, self: f.Self, context: f.Self.Context(), meter: &Meter{}, match: f.match}
-		switch value := s.value(operand); {
+		switch value, trace := s.eval(operand); {
 		case types.IsError(value):
 		case types.IsUnknown(value):
 			lines = append(lines, operand+" is unknown")
 		case value.Type() == types.StringType:
-			lines = append(lines, fmt.Sprintf("%s is `%s`", operand, format(value)))
+			lines = append(lines, fmt.Sprintf("%s is `%s`", operand, withoutSecrets(value, trace)))
 		default:
-			lines = append(lines, operand+" is "+format(value))
+			lines = append(lines, operand+" is "+withoutSecrets(value, trace))
 		}
 	}
 	return lines

@@ -12,6 +12,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/flaketriage/flaketriage/internal/facts"
+	"github.com/flaketriage/flaketriage/internal/redact"
 	"github.com/flaketriage/flaketriage/internal/strictyaml"
 )
 
@@ -121,12 +122,25 @@ func (s *scope) template(text string) string {
 	}
 	return strings.TrimSpace(Placeholder.ReplaceAllStringFunc(strings.ReplaceAll(text, "\n", " "), func(found string) string {
 		// A backtick in a value would end the code span that the author put around it.
-		value := s.value(found[2 : len(found)-2])
+		value, trace := s.eval(found[2 : len(found)-2])
 		if object, ok := value.(*facts.Object); ok {
 			return "`" + strings.ReplaceAll(object.String(), "`", "'") + "`"
 		}
-		return strings.ReplaceAll(format(value), "`", "'")
+		return strings.ReplaceAll(withoutSecrets(value, trace), "`", "'")
 	}))
+}
+
+// withoutSecrets formats a value. An expression can part a secret from the name that gives it away,
+// so that is looked for in the lines that the value was read from.
+func withoutSecrets(value ref.Val, trace facts.Trace) string {
+	text := format(value)
+	for _, fact := range valuesOf[*facts.Fact](value) {
+		text = redact.Derived(text, fact.Quote.Text)
+	}
+	for _, quote := range trace.Quotes {
+		text = redact.Derived(text, quote.Text)
+	}
+	return text
 }
 
 func format(value ref.Val) string {
