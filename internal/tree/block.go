@@ -4,7 +4,7 @@ import "strings"
 
 // A full YAML parser reads a few megabytes a second, and a snapshot has tens of them. So block
 // maps and lists are split by indentation, one level at a time as they are asked for, and only
-// the entries that are more than a one-line scalar go to the parser.
+// the entries that are more than a one-line scalar go to a parser.
 
 // block returns a lazy node for text if it is a block map or list, and nil if it is blank.
 func block(file, text string, line int) (node *Node, ok bool) {
@@ -25,24 +25,24 @@ func collection(file, text string, line, column int) *Node {
 	first, _ := cutLine(text)
 	kind := List
 	if !isDash(first) {
-		if _, _, ok := cutKey(first); !ok {
+		if _, _, ok := cutKey(first); !ok && !opensWith(first, '?') {
 			return nil
 		}
 		kind = Map
 	}
-	return &Node{Kind: kind, File: file, Line: line, unread: &span{text: text, line: line, column: column}}
+	return lazy(kind, file, span{text: text, line: line, column: column})
 }
 
 func splitBlock(parent *Node, source *span) []*Node {
 	kids := make([]*Node, 0, 8)
 	text, line := source.text, source.line
-	for text != "" && len(kids) < maxKids {
+	for count := 0; text != "" && count < MaxItems; count++ {
 		length, lines := entryLength(text, source.column, parent.Kind)
 		entry := text[:length]
 		kid, ok := simpleEntry(parent, entry, line, source.column)
 		if !ok {
 			// An entry that does not parse is lost alone: the rest of the object still counts.
-			whole, _ := parse(parent.File, strings.Repeat(" ", source.column)+entry, line)
+			whole, _ := parse(parent.File, strings.Repeat(" ", source.column)+entry, line, 0)
 			kids = append(kids, whole.Items()...)
 		} else if kid != nil {
 			kids = append(kids, kid)
@@ -64,14 +64,14 @@ func entryLength(text string, column int, kind Kind) (length, lines int) {
 		if len(next) <= column || next[column] == ' ' || next[column] == '\n' || next[column] == '#' || indentOf(next) != column {
 			continue
 		}
-		// A list may stand at the same indentation as the key that holds it.
-		if kind == List || !isDash(next[column:]) {
+		// At the indentation of a key may stand the list that it holds, the value of a long key, or a closing bracket.
+		if next = next[column:]; next[0] != ']' && next[0] != '}' && (kind == List || !isDash(next) && !opensWith(next, ':')) {
 			return length, lines
 		}
 	}
 }
 
-// simpleEntry reads an entry whose value is null, a one-line scalar, or a block map or list.
+// simpleEntry reads an entry whose value is null, a scalar, or a block map or list.
 func simpleEntry(parent *Node, entry string, line, column int) (node *Node, ok bool) {
 	first, below := cutLine(entry)
 	var key, value string
@@ -91,8 +91,12 @@ func simpleEntry(parent *Node, entry string, line, column int) (node *Node, ok b
 	}
 	if value == "" {
 		node, ok = block(parent.File, below, line+1)
-	} else if ok = below == "" || strings.TrimSpace(below) == ""; ok {
+	} else {
 		node, ok = scalar(strings.TrimRight(value, " "))
+		folded := !allBlank(below)
+		if ok && folded || !ok && strings.IndexByte(`"'|>`, value[0]) >= 0 {
+			node, ok = decodeText(entry[len(first)-len(value):], column)
+		}
 	}
 	if node != nil {
 		node.Key, node.File = key, parent.File
@@ -112,25 +116,48 @@ func scalar(text string) (node *Node, ok bool) {
 	case "[]":
 		return &Node{Kind: List}, true
 	}
-	if last := len(text) - 1; last > 0 && (text[0] == '"' || text[0] == '\'') && text[last] == text[0] {
-		inner := text[1:last]
-		return &Node{Value: inner}, strings.IndexByte(inner, text[0]) < 0 && strings.IndexByte(inner, '\\') < 0
+	if inner, quoted := unquote(text); quoted {
+		return &Node{Value: inner}, true
 	}
 	return &Node{Kind: plainKind(text), Value: text}, isPlain(text)
 }
 
+// unquote returns what stands between quotes, if that has no escapes.
+func unquote(text string) (inner string, ok bool) {
+	last := len(text) - 1
+	if last <= 0 || text[0] != '"' && text[0] != '\'' || text[last] != text[0] {
+		return "", false
+	}
+	inner = text[1:last]
+	return inner, strings.IndexByte(inner, text[0]) < 0 && strings.IndexByte(inner, '\\') < 0
+}
+
 func plainKind(text string) Kind {
-	if text == "true" || text == "false" || text != "" && strings.Trim(text, "0123456789") == "" {
+	whole, fraction, pointed := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	if text == "true" || text == "false" || isDigits(whole) && (!pointed || isDigits(fraction)) {
 		return Literal
 	}
 	return String
 }
 
-// cutKey splits "key: value" where the key needs no quotes.
+func isDigits(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// cutKey splits "key: value" where the key has no escapes.
 func cutKey(line string) (key, value string, ok bool) {
 	for i := range len(line) {
 		if line[i] == ':' && (i+1 == len(line) || line[i+1] == ' ') {
-			return line[:i], line[i+1+indentOf(line[i+1:]):], isPlain(line[:i]) && line[i-1] != ' '
+			key, value = line[:i], line[i+1+indentOf(line[i+1:]):]
+			if inner, quoted := unquote(key); quoted {
+				return inner, value, true
+			}
+			return key, value, isPlain(key) && key[i-1] != ' ' && key != "<<"
 		}
 	}
 	return "", "", false
@@ -138,7 +165,7 @@ func cutKey(line string) (key, value string, ok bool) {
 
 // isPlain reports whether text means itself in YAML.
 func isPlain(text string) bool {
-	if text == "" || strings.IndexByte("-?:,[]{}#&*!|>'\"%@`<", text[0]) >= 0 {
+	if text == "" || strings.IndexByte("?:,[]{}#&*!|>'\"%@`", text[0]) >= 0 || isDash(text) {
 		return false
 	}
 	for i := range len(text) {
@@ -150,8 +177,21 @@ func isPlain(text string) bool {
 	return true
 }
 
-func isDash(text string) bool {
-	return text != "" && text[0] == '-' && (len(text) == 1 || text[1] == ' ' || text[1] == '\n')
+func isDash(text string) bool { return opensWith(text, '-') }
+
+func opensWith(text string, mark byte) bool {
+	return text != "" && text[0] == mark && (len(text) == 1 || text[1] == ' ' || text[1] == '\n')
+}
+
+func allBlank(text string) bool {
+	for text != "" {
+		first, rest := cutLine(text)
+		if !isBlank(first) {
+			return false
+		}
+		text = rest
+	}
+	return true
 }
 
 func isBlank(line string) bool {

@@ -14,7 +14,7 @@ var ErrCutOff = errors.New("it is cut off or malformed")
 // It returns what it could read along with any error.
 func JSON(file, text string, line int) ([]*Node, error) {
 	var docs []*Node
-	for {
+	for text = validUTF8(text); len(docs) < MaxItems; {
 		start := strings.IndexAny(text, "{[")
 		if start < 0 {
 			return docs, nil
@@ -29,6 +29,7 @@ func JSON(file, text string, line int) ([]*Node, error) {
 		line += strings.Count(raw, "\n")
 		text = text[start+length:]
 	}
+	return docs, errManyDocuments
 }
 
 // jsonLength finds the bracket that closes the one at the start of text.
@@ -53,22 +54,17 @@ func jsonLength(text string) (length int, whole bool) {
 }
 
 func jsonNode(file string, value gjson.Result, line int) *Node {
-	node := &Node{File: file, Line: line}
-	switch value.Type {
-	case gjson.Null:
+	switch {
+	case value.Type == gjson.Null:
 		return nil
-	case gjson.String:
-		node.Value = value.Str
-	case gjson.JSON:
-		node.Kind = Map
-		if value.IsArray() {
-			node.Kind = List
-		}
-		node.unread = &span{text: value.Raw, line: line, json: true}
-	default:
-		node.Kind, node.Value = Literal, value.Raw
+	case value.Type == gjson.String:
+		return &Node{Value: value.Str, File: file, Line: line}
+	case value.IsArray():
+		return lazy(List, file, span{text: value.Raw, line: line, json: true})
+	case value.IsObject():
+		return lazy(Map, file, span{text: value.Raw, line: line, json: true})
 	}
-	return node
+	return &Node{Kind: Literal, Value: value.Raw, File: file, Line: line}
 }
 
 func splitJSON(parent *Node, source *span) []*Node {
@@ -83,7 +79,7 @@ func splitJSON(parent *Node, source *span) []*Node {
 			kid.Key = key.Str
 			kids = append(kids, kid)
 		}
-		return len(kids) < maxKids
+		return len(kids) < MaxItems
 	})
 	return kids
 }

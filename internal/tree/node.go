@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // Kind tells the shapes of a Node apart.
@@ -45,6 +46,27 @@ type span struct {
 	json   bool
 }
 
+// MaxItems bounds a map, a list, and the documents of a file. What comes after that many is not read.
+const MaxItems = 500_000
+
+// lazy returns a map or list that is split when it is first looked into.
+func lazy(kind Kind, file string, source span) *Node {
+	both := &struct {
+		Node
+		span
+	}{Node{Kind: kind, File: file, Line: source.line}, source}
+	both.unread = &both.span
+	return &both.Node
+}
+
+func validUTF8(text string) string {
+	// ToValidUTF8 is many times slower at finding that there is nothing to do.
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
 func (n *Node) kids() []*Node {
 	if unread := n.unread; unread != nil {
 		n.unread = nil
@@ -63,6 +85,22 @@ func (n *Node) Size() int {
 		return 0
 	}
 	return len(n.unread.text)
+}
+
+// Weight estimates the memory that the node takes. Little of a real object is ever split, but
+// text that is denser than any real one is weighed as if it would be.
+func (n *Node) Weight() int {
+	const nodeSize, realDensity = 128, 16
+	weight := nodeSize
+	if n.unread != nil {
+		text := n.unread.text
+		values := strings.Count(text, "\n") + strings.Count(text, ",")
+		return weight + len(text) + nodeSize*max(0, values-len(text)/realDensity)
+	}
+	for _, kid := range n.Kids {
+		weight += kid.Weight()
+	}
+	return weight + len(n.Value)
 }
 
 // Detach returns a copy that shares no memory with the file that n came from.

@@ -1,50 +1,39 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
-const (
-	// maxKids bounds one map or list.
-	maxKids = 500_000
-	// maxAliased bounds the nodes that a document may gain through aliases.
-	maxAliased = 10_000
-	// maxParsed bounds the text that is parsed in one piece, which takes some fifty times its size in memory.
-	maxParsed = 4 << 20
-	maxDepth  = 200
-)
-
-var (
-	errAliases = fmt.Errorf("its aliases expand to more than %d values", maxAliased)
-	errDepth   = fmt.Errorf("it nests more than %d levels deep", maxDepth)
-	errLarge   = fmt.Errorf("it has more than %d MiB in flow style or with anchors", maxParsed>>20)
-)
+var errManyDocuments = fmt.Errorf("it has more than %d documents", MaxItems)
 
 // YAML returns the documents in text, which starts at the given line.
-// It returns what it could read along with any error.
-func YAML(file, text string, line int) ([]*Node, error) {
-	if strings.Contains(text, "\r") {
+// It returns what it could read along with the first error.
+func YAML(file, text string, line int) (docs []*Node, problem error) {
+	if text = validUTF8(text); strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
-	var docs []*Node
-	var errs error
-	for text != "" {
-		var source string
-		source, text = cutDocument(text)
-		doc, err := document(file, source, line)
-		if doc != nil {
-			docs = append(docs, doc)
+	for count := 0; text != ""; {
+		source, rest := cutDocument(text)
+		for source != "" {
+			if count++; count > MaxItems {
+				return docs, errManyDocuments
+			}
+			length := untilRepeat(source)
+			doc, err := document(file, source[:length], line)
+			if problem = cmp.Or(problem, err); doc != nil {
+				docs = append(docs, doc)
+			}
+			if length < len(source) || rest != "" {
+				line += strings.Count(source[:length], "\n")
+			}
+			source = source[length:]
 		}
-		errs = errors.Join(errs, err)
-		if text != "" {
-			line += strings.Count(source, "\n") + 1
-		}
+		text, line = rest, line+1
 	}
-	return docs, errs
+	return docs, problem
 }
 
 // cutDocument splits text around its first "---" line.
@@ -61,92 +50,63 @@ func cutDocument(text string) (doc, rest string) {
 	}
 }
 
-func document(file, text string, line int) (*Node, error) {
-	if !hasAnchor(text) {
-		if root, ok := block(file, text, line); ok {
-			return root, nil
+// untilRepeat measures the first of several objects that were appended to a file with no "---" between them.
+func untilRepeat(text string) int {
+	const start = "\napiVersion: "
+	if strings.HasPrefix(text, start[1:]) {
+		if next := strings.Index(text, start); next >= 0 {
+			return next + 1
 		}
 	}
-	return parse(file, text, line)
+	return len(text)
 }
 
-// hasAnchor reports whether parts of text may refer to each other, and so cannot be read apart.
-func hasAnchor(text string) bool {
-	for at := 0; ; at++ {
-		next := strings.IndexByte(text[at:], '&')
-		if next < 0 {
-			return false
-		}
-		at += next
-		before := strings.TrimRight(text[:at], " ")
-		spaced := len(before) < at && before != "" && strings.ContainsAny(before[len(before)-1:], ":-")
-		if spaced && at+1 < len(text) && !strings.ContainsAny(text[at+1:at+2], "& ") {
+func document(file, text string, line int) (*Node, error) {
+	root, isBlock := block(file, text, line)
+	if isBlock && !hasAlias(text) {
+		return root, nil
+	}
+	whole, err := parse(file, text, line, min(len(text), maxAliased))
+	if err != nil && isBlock && !errors.Is(err, errAliases) && !errors.Is(err, errDepth) {
+		// What looked like an alias was most likely inside a long string.
+		return root, nil
+	}
+	return whole, err
+}
+
+// hasAlias reports whether parts of text may refer to each other, and so cannot be read apart.
+func hasAlias(text string) bool {
+	anchors := namesAfter(text, '&')
+	if len(anchors) == 0 {
+		return false
+	}
+	for name := range namesAfter(text, '*') {
+		if anchors[name] {
 			return true
 		}
 	}
+	return false
 }
 
-// parse reads text with the full YAML parser.
-func parse(file, text string, line int) (*Node, error) {
-	if len(text) > maxParsed {
-		return nil, errLarge
-	}
-	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte(strings.ToValidUTF8(text, "\uFFFD")), &doc); err != nil || len(doc.Content) == 0 {
-		return nil, err
-	}
-	c := converter{file: file, offset: line - 1}
-	root := c.convert(doc.Content[0], 0, false)
-	if c.err != nil {
-		return nil, c.err
-	}
-	return root, nil
-}
-
-type converter struct {
-	file    string
-	offset  int
-	aliased int
-	err     error
-}
-
-func (c *converter) convert(from *yaml.Node, depth int, viaAlias bool) *Node {
-	if viaAlias {
-		c.aliased++
-	}
-	switch {
-	case c.aliased > maxAliased:
-		c.err = errAliases
-	case depth > maxDepth:
-		c.err = errDepth
-	}
-	if c.err != nil || from.Tag == "!!null" {
-		return nil
-	}
-	node := &Node{File: c.file, Line: from.Line + c.offset}
-	switch from.Kind {
-	case yaml.AliasNode:
-		return c.convert(from.Alias, depth+1, true)
-	case yaml.SequenceNode:
-		node.Kind = List
-		for _, item := range from.Content {
-			if kid := c.convert(item, depth+1, viaAlias); kid != nil {
-				node.Kids = append(node.Kids, kid)
+// namesAfter returns the words that follow the mark where a value starts.
+func namesAfter(text string, mark byte) (names map[string]bool) {
+	const enough = 1000
+	for at := 0; len(names) < enough; {
+		next := strings.IndexByte(text[at:], mark)
+		if next < 0 {
+			break
+		}
+		before := strings.TrimRight(text[:at+next], " ")
+		start := at + next + 1
+		for at = start; at < len(text) && (text[at]-'0' <= 9 || (text[at]|0x20)-'a' < 26 || text[at] == '-' || text[at] == '_'); {
+			at++
+		}
+		if at > start && before != "" && strings.IndexByte(":-[,", before[len(before)-1]) >= 0 {
+			if names == nil {
+				names = map[string]bool{}
 			}
-		}
-	case yaml.MappingNode:
-		node.Kind = Map
-		for i := 0; i+1 < len(from.Content); i += 2 {
-			if kid := c.convert(from.Content[i+1], depth+1, viaAlias); kid != nil {
-				kid.Key, kid.Line = from.Content[i].Value, from.Content[i].Line+c.offset
-				node.Kids = append(node.Kids, kid)
-			}
-		}
-	default:
-		node.Value = from.Value
-		if from.Style == 0 {
-			node.Kind = plainKind(from.Value)
+			names[text[start:at]] = true
 		}
 	}
-	return node
+	return names
 }
