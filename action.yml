@@ -32,7 +32,6 @@ inputs:
   soft-red:
     description: >-
       `true` when the job tolerated a failure that the evidence may not show.
-    default: "false"
   pull-request:
     description: The number of the pull request under test, in place of the one found.
   commit:

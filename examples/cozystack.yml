@@ -1,5 +1,6 @@
 # All of Cozystack's e2e lanes in one new workflow; the existing ones stay as they are.
 # No write token reaches a job that runs a fork's code.
+# cozystack-config.yaml goes with it.
 # Cozystack's zizmor check wants actions pinned: put a release's commit in place of v1.
 name: Flake triage
 
@@ -40,6 +41,7 @@ jobs:
     timeout-minutes: 30
     permissions:
       actions: read # count the week's runs
+      checks: read # tell a timeout from a cancellation
       contents: read # the configuration
       issues: write # the digest and the tracking issues
       pull-requests: read # reactions to the comments

@@ -17,6 +17,7 @@ jobs:
     timeout-minutes: 30
     permissions:
       actions: read # count the week's runs
+      checks: read # tell a timeout from a cancellation
       contents: read # the configuration
       issues: write # the digest and the tracking issues
       pull-requests: read # reactions to the comments

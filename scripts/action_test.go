@@ -113,9 +113,7 @@ func TestExamplesUseOnlyInputsThatExist(t *testing.T) {
 	examples, _ := filepath.Glob("../examples/*.yml")
 	checked := 0
 	for _, example := range examples {
-		for _, job := range readYAML[struct {
-			Jobs map[string]struct{ Steps []step }
-		}](t, example).Jobs {
+		for _, job := range readYAML[workflow](t, example).Jobs {
 			for _, step := range job.Steps {
 				if !strings.HasPrefix(step.Uses, "flaketriage/") {
 					continue
