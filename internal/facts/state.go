@@ -9,6 +9,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/flaketriage/flaketriage/internal/graph"
+	"github.com/flaketriage/flaketriage/internal/redact"
 	"github.com/flaketriage/flaketriage/internal/snapshot"
 	"github.com/flaketriage/flaketriage/internal/stable"
 	"github.com/flaketriage/flaketriage/internal/tree"
@@ -20,11 +21,23 @@ var state = []function{
 	}),
 	{"field(fact, path)", []*types.Type{FactType, types.StringType}, FactType, "A value further down.", func(args ...ref.Val) ref.Val {
 		fact := args[0].(*Fact)
-		return fact.c.field(lookup(fact.node, string(args[1].(types.String))))
+		found := fact.c.field(lookup(fact.node, string(args[1].(types.String))))
+		if found.node != nil && found.node.Key == "value" {
+			found.maskAfter("name: " + fact.node.Str("name") + ", value: ")
+		}
+		return found
 	}},
 	{"items(fact)", []*types.Type{FactType}, factList, "The elements of a list, or the members of a map.", func(args ...ref.Val) ref.Val {
 		fact := args[0].(*Fact)
-		return factsOf(fact.node.Items(), fact.c.field)
+		var previous string
+		return factsOf(fact.node.Items(), func(node *tree.Node) *Fact {
+			item := fact.c.field(node)
+			if strings.HasPrefix(previous, "-") {
+				item.maskAfter(previous + " ")
+			}
+			previous = node.Value
+			return item
+		})
 	}},
 	reading("condition(object, type)", FactType, "A condition, from either of Cluster API's lists.", func(c *Context, o *snapshot.Object, args ...string) ref.Val {
 		condition := o.Condition(args[0])
@@ -121,6 +134,13 @@ func (c *Context) field(node *tree.Node) *Fact {
 	fact := c.quoted(snapshot.QuoteOf(node).At(node.Time(), "field"))
 	fact.Text, fact.number, fact.node = node.Str(), quantity(node.Str()), node
 	return fact
+}
+
+// maskAfter hides a value that only its neighbour shows to be secret: a variable's name, or the flag before it.
+func (f *Fact) maskAfter(neighbour string) {
+	if f.Text != "" && redact.Text(neighbour+f.Text) != neighbour+redact.Text(f.Text) {
+		f.Quote.Text, f.Text = strings.ReplaceAll(f.Quote.Text, f.Text, redact.Mask), redact.Mask
+	}
 }
 
 var units = map[string]float64{"": 1, "m": 1e-3, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}

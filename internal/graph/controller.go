@@ -88,12 +88,15 @@ func operates(pod, o *Object) bool {
 	return len(word) > 3 && !slices.Contains(commonWords, word) && strings.Contains(pod.Namespace+"/"+pod.Name, word)
 }
 
-// Charges lists the troubled objects, with nothing failed below them, whose kinds a Pod reconciles.
+// Charges lists the troubled objects, with nothing failed below them, that a Pod reconciles.
+// A Machine is also the charge of its providers, since it shows the delay after their objects have caught up.
 func (g *Graph) Charges(pod *Object) []*Object {
-	return g.filter(func(o *Object) bool {
+	reconciles := func(o *Object) bool {
 		kind := strings.ToLower(o.Kind)
-		watches := slices.ContainsFunc(pod.Logs, func(log *snapshot.Log) bool { return slices.Contains(log.Kinds, kind) })
-		return o.Cluster == pod.Cluster && o != pod && (watches || operates(pod, o)) && g.OnlyWaits(o)
+		return operates(pod, o) || slices.ContainsFunc(pod.Logs, func(log *snapshot.Log) bool { return slices.Contains(log.Kinds, kind) })
+	}
+	return g.filter(func(o *Object) bool {
+		return o.Cluster == pod.Cluster && o != pod && (reconciles(o) || o.Type == "Machine" && slices.ContainsFunc(o.Owned, reconciles)) && g.OnlyWaits(o)
 	})
 }
 

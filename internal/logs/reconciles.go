@@ -137,7 +137,11 @@ func (r *reconciles) finish(digest *Digest) {
 		for _, field := range [...]string{` controller="`, `"controller":`, ` "controller"=`} {
 			head, _, _ = bytes.Cut(head, []byte(field))
 		}
-		t.Last.Text, t.head = kept(bytes.TrimRight(head, `{," 	`)), nil
+		head = bytes.TrimRight(head, " \t")
+		if open := bytes.TrimSuffix(head, []byte(`"`)); bytes.HasSuffix(open, []byte(",")) || bytes.HasSuffix(open, []byte("{")) {
+			head = open
+		}
+		t.Last.Text, t.head = kept(bytes.TrimRight(head, "{, \t")), nil
 		digest.Reconciles[i] = &t.History
 	}
 	clear(r.bySpelling)

@@ -6,7 +6,7 @@ import (
 )
 
 // gap is what separates two items in a command line, a YAML list or a JSON array, escaped or not.
-const gap = `(?:\\*["'],\s*|\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s*- | +)`
+const gap = `(?:\\*["'],\s*|, |\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s*- | +)`
 
 var (
 	flagThenValue = regexp.MustCompile(`(?:^|[\s"'\[])--?([A-Za-z][\w.-]*)` + gap)

@@ -118,7 +118,7 @@ func advise(message string, names []string) string {
 			return fmt.Sprintf("%s; did you mean %q?", message, near)
 		}
 	case strings.Contains(message, "(double, int)"), strings.Contains(message, "(int, double)"):
-		return message + "; compare .number with a number written as 3.0, and .count with one written as 3"
+		return message + "; compare .count with a whole number"
 	case strings.Contains(message, "'logged' applied to '(Object, string)'"):
 		return message + `; name the expression under "patterns", and pass that name`
 	case strings.Contains(message, "(Fact, "), strings.Contains(message, "'(Fact)'"), strings.Contains(message, "'Fact.("), strings.Contains(message, "found 'Fact'"):

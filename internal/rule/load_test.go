@@ -28,7 +28,7 @@ func TestMistakes(t *testing.T) {
 		{head + "when:\n- check: self.nmae == ''", `6:14: undefined field 'nmae'; did you mean "name"?`},
 		{head + "when:\n- check: >\n    ready(self) &&\n    trouble(self).resaon == ''", `8:18: undefined field 'resaon'; did you mean "reason"?`},
 		{head + "when:\n- check: trouble(self)", "6:10: this gives Fact, where bool is needed; read one of its fields"},
-		{head + "when:\n- check: exit(self).number == 3", "as 3.0"},
+		{head + "when:\n- check: exit(self).count == 3.0", "with a whole number"},
 		{head + "when:\n- check: ready(self", "Syntax error"},
 		{head + "when:\n- check: match.found", "undeclared reference to 'match'"},
 		{head + "when:\n- check: said(self, '(x').found", "6:21: regexp: missing closing )"},

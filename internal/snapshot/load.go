@@ -172,8 +172,11 @@ func (l *Loader) readResults(file artifact.File, read func(string, io.Reader, fu
 	name := file.Path
 	var text []byte
 	l.results = append(l.results, read(name, file, func(line testlog.Line) {
-		text = append(text[:0], line.Text...)
-		l.builder.AddDated(line.Number, text, line.Time)
+		// What is dumped after a failure is other objects' noise, and not the test's own output.
+		if !line.Diagnostic {
+			text = append(text[:0], line.Text...)
+			l.builder.AddDated(line.Number, text, line.Time)
+		}
 	}))
 	digest := l.builder.Finish()
 	l.held += digest.Size()

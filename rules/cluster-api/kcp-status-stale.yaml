@@ -16,6 +16,7 @@ when:
     otherwise: No Machine reports an unhealthy API server.
   - check: ready(pod)
     says: The API server's Pod is Ready
+    quote: condition(pod, "Ready")
     otherwise: The API server's Pod really is not Ready, so the Machine's status is true.
   - check: now - condition(pod, "Ready").time >= duration("30s")
     otherwise: The API server's Pod became Ready only a moment before the snapshot.

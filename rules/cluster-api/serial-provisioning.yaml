@@ -32,7 +32,7 @@ supports:
   - check: field(self, "spec.replicas").number > 1
     says: All were asked for from the start
   - check: quiet.found && quiet.lasted >= duration("1m") && quiet.time < gap.until && quiet.until > gap.time
-    says: '{{controller(self)}} logs nothing about the set for {{quiet.lasted}} of that gap'
+    says: '{{controller(self)}} logs nothing about the set for {{quiet.lasted}} from {{quiet.time}}'
     quote: lastReconcile(self)
 lost:
   from: gap.time
