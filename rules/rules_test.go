@@ -1,12 +1,17 @@
 package rules_test
 
 import (
+	"io/fs"
 	"path"
+	"regexp"
+	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/internal/ruletest"
 	"github.com/flaketriage/flaketriage/rules"
+	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
 // catalogue loads the rules as a user's would be, so that every expression is compiled.
@@ -40,8 +45,39 @@ func TestFixtures(t *testing.T) {
 			for _, result := range results {
 				if result.Fault != "" {
 					t.Error("\n" + result.Account(""))
+				} else if result.WantsMatch() && r.Class != rule.Harmless {
+					checkCause(t, r, result)
 				}
 			}
 		})
 	}
 }
+
+// checkCause asks more of a built-in rule than `rules test` does: that it leads, is as sure as
+// the fixture's name says, fills in its text, and quotes lines that are there.
+func checkCause(t *testing.T, r *rule.Rule, result *ruletest.Result) {
+	t.Helper()
+	cause, want := result.Verdict.Causes[0], verdict.Identified
+	if r.Outcome != "" || strings.Contains(result.Name, "suspected") {
+		want = verdict.Suspected
+	}
+	if cause.Rule != r.ID || cause.Outcome != want {
+		t.Errorf("%s: the first cause is %q, %s; want %s\n%s", result.Name, cause.Rule, cause.Outcome, want, result.Account(""))
+	}
+	if unfilled.MatchString(cause.Summary + " " + cause.Key) {
+		t.Errorf("%s: a value is missing from %q, or from the key %q", result.Name, cause.Summary, cause.Key)
+	}
+	if len(cause.Evidence) == 0 {
+		t.Errorf("%s: nothing is quoted", result.Name)
+	}
+	for _, quote := range cause.Evidence {
+		data, err := fs.ReadFile(result.FS, quote.File)
+		lines := strings.Split(string(data), "\n")
+		words := strings.FieldsFunc(quote.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		if err != nil || quote.Line > len(lines) || !strings.Contains(lines[quote.Line-1], words[len(words)-1]) {
+			t.Errorf("%s: %s:%d does not say %q", result.Name, quote.File, quote.Line, quote.Text)
+		}
+	}
+}
+
+var unfilled = regexp.MustCompile("\\?|``|`nothing`|\\{\\{")

@@ -47,14 +47,14 @@ func (r *Result) details() lines {
 		r.explainUntried(&out)
 	}
 	if len(nearestFirst) > 0 && nearestFirst[0].Truth != rule.False && !r.matched() {
-		if len(r.verdict.Causes) > 0 {
+		if len(r.Verdict.Causes) > 0 {
 			out.add(0, "The clauses hold, but another cause outranks it: one that lies deeper, supersedes it or is better proved.")
 		} else {
 			out.add(0, "The clauses hold, but nothing shows that this failed a test: it blocks nothing, or was seen only after the tests.")
 		}
 	}
-	out.add(0, "verdict: %s", r.verdict.Outcome)
-	for _, cause := range r.verdict.Causes {
+	out.add(0, "verdict: %s", r.Verdict.Outcome)
+	for _, cause := range r.Verdict.Causes {
 		out.add(1, "%s (%s): %s", cmp.Or(cause.Rule, "no rule"), cause.Outcome, cause.Summary)
 	}
 	for _, gap := range r.report.Gaps {

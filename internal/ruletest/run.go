@@ -25,11 +25,11 @@ func NewRunner(rules rule.Set) *Runner { return &Runner{rules, engine.NewReader(
 type Result struct {
 	Fixture
 	// Fault says what is wrong. It is empty if the fixture passed.
-	Fault string
+	Fault   string
+	Verdict *verdict.Verdict
 
 	rule     *rule.Rule
 	report   *snapshot.Report
-	verdict  *verdict.Verdict
 	findings []*rule.Finding
 }
 
@@ -85,7 +85,7 @@ func (t *Runner) Try(ctx context.Context, r *rule.Rule, fixture Fixture) (*Resul
 			}
 		},
 	}
-	if result.verdict = doctor.Diagnose(report); result.Fault == "" {
+	if result.Verdict = doctor.Diagnose(report); result.Fault == "" {
 		result.Fault = result.judge()
 	}
 	return result, nil
@@ -108,7 +108,7 @@ func (r *Result) matched() bool {
 	if r.rule.Class == rule.Harmless {
 		return slices.ContainsFunc(r.findings, func(f *rule.Finding) bool { return f.Truth == rule.True })
 	}
-	return slices.ContainsFunc(r.verdict.Causes, func(c verdict.Cause) bool { return c.Rule == r.rule.ID })
+	return slices.ContainsFunc(r.Verdict.Causes, func(c verdict.Cause) bool { return c.Rule == r.rule.ID })
 }
 
 // empty keeps a near miss from passing only because it cannot be read.
