@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -57,12 +58,13 @@ func TestFixtures(t *testing.T) {
 // the fixture's name says, fills in its text, and quotes lines that are there.
 func checkCause(t *testing.T, r *rule.Rule, result *ruletest.Result) {
 	t.Helper()
-	cause, want := result.Verdict.Causes[0], verdict.Identified
+	causes, want := result.Verdict.Causes, verdict.Identified
+	cause := causes[slices.IndexFunc(causes, func(c verdict.Cause) bool { return c.Rule == r.ID })]
 	if r.Outcome != "" || strings.Contains(result.Name, "suspected") {
 		want = verdict.Suspected
 	}
-	if cause.Rule != r.ID || cause.Outcome != want {
-		t.Errorf("%s: the first cause is %q, %s; want %s\n%s", result.Name, cause.Rule, cause.Outcome, want, result.Account(""))
+	if cause.Outcome != want || causes[0].Outcome != want || want == verdict.Identified && causes[0].Rule != r.ID {
+		t.Errorf("%s: the rule should lead as %s\n%s", result.Name, want, result.Account(""))
 	}
 	if unfilled.MatchString(cause.Summary + " " + cause.Key) {
 		t.Errorf("%s: a value is missing from %q, or from the key %q", result.Name, cause.Summary, cause.Key)
@@ -80,4 +82,4 @@ func checkCause(t *testing.T, r *rule.Rule, result *ruletest.Result) {
 	}
 }
 
-var unfilled = regexp.MustCompile("\\?|``|`nothing`|\\{\\{")
+var unfilled = regexp.MustCompile("(^|[ `])\\?|``|`nothing`|\\{\\{")

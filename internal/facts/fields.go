@@ -49,7 +49,15 @@ var objectFields = []field{
 		return types.String(o.Kind)
 	}),
 	identity("group", "Its API group.", func(o *snapshot.Object) string { return o.Group }),
-	identity("name", "Its name.", func(o *snapshot.Object) string { return o.Name }),
+	objectField("name", types.StringType, "Its name. That of a failed step is `Run` and the first line of its script.", func(o *Object) ref.Val {
+		switch {
+		case o.Object != nil:
+			return types.String(o.Name)
+		case o.pseudo == TestKind:
+			return types.String(o.String())
+		}
+		return types.String("")
+	}),
 	identity("ns", "Its namespace.", func(o *snapshot.Object) string { return o.Namespace }),
 	identity("workload", "The name of its Deployment or the like, without generated parts. It suits a `key`.", graph.Workload),
 	objectField("gone", types.BoolType, "Whether it is a Pod known only from its events or its log.", func(o *Object) ref.Val { return types.Bool(o.Object != nil && o.Ghost) }),

@@ -83,7 +83,8 @@ func (g *Graph) implied(o *Object) []*Object {
 			}
 		}
 	}
-	if o.Ghost || o.Type == "Pod" && (Started(o) || Pulling(o) != nil) {
+	// A Pod that has got going speaks for itself, unless it is too young to have failed as its forerunner did.
+	if o.Ghost || o.Type == "Pod" && (Started(o) || Pulling(o) != nil) && g.Trouble(o).Level > Faint {
 		return found
 	}
 	names := []snapshot.Key{{Namespace: o.Namespace, Name: o.Name}}

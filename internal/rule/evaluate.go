@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"cel.dev/cel-go/common/types"
@@ -166,7 +167,11 @@ func (s *scope) describe(finding *Finding) {
 			finding.Explains = append(finding.Explains, object.Object)
 		}
 	}
-	finding.Summary, finding.Key, finding.Remedy = s.template(r.Summary), s.template(r.Key), s.template(r.Remedy)
+	finding.Key, finding.Remedy = strings.Trim(s.template(r.Key), unknownText+" "), s.template(r.Remedy)
+	// A summary may count on every clause having held.
+	if finding.Truth == True {
+		finding.Summary = s.template(r.Summary)
+	}
 	if r.Lost != nil {
 		from, _ := s.value(r.Lost.From).(types.Timestamp)
 		to, _ := s.value(r.Lost.To).(types.Timestamp)

@@ -143,6 +143,9 @@ func withoutSecrets(value ref.Val, trace facts.Trace) string {
 	return text
 }
 
+// unknownText stands for a value that the input does not give.
+const unknownText = "?"
+
 func format(value ref.Val) string {
 	switch v := value.(type) {
 	case *facts.Fact:
@@ -158,7 +161,7 @@ func format(value ref.Val) string {
 		}
 		return strings.Join(items, ", ")
 	case nil, *types.Unknown, *types.Err:
-		return "?"
+		return unknownText
 	}
 	return fmt.Sprint(value.Value())
 }

@@ -18,6 +18,7 @@ when:
     says: The download fails
   - check: >-
       failure.text.contains("toomanyrequests") || said(self, public).found ||
+      failure.text.startsWith("curl: ") && self.name.matches(r'^Run curl .*https://(github\.com|[a-z]+\.githubusercontent\.com|[a-z]+\.k8s\.io|get\.helm\.sh)/') ||
       host.found && failure.text.matches("curl|wget") && failure.time - host.time < duration("30s") && host.time <= failure.time
     says: It is from a public host
     quote: host
