@@ -191,6 +191,9 @@ func (s *suspect) proofs() []proof {
 	if line, found := s.Graph.Telling(root); found && (root.Type != "Pod" || graph.Started(root)) {
 		line.Focus = logs.Message(line.Text)
 		add(line, "The most telling line of its log")
+		for _, before := range graph.LeadUp(root, line) {
+			add(before, "An error just before that")
+		}
 	}
 	complaints := s.Graph.Complaints(root)
 	for _, event := range slices.Backward(complaints[max(0, len(complaints)-4):]) {

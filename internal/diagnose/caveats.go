@@ -28,12 +28,14 @@ func ruledOut(failures []*failure, shown []*suspect) []verdict.RuledOut {
 	for _, s := range shown {
 		if s.finding != nil {
 			for _, id := range s.finding.Rule.Unlike {
-				add(id, whyNot(s.misses[id], true))
+				if !s.matched[id] {
+					add(id, whyNot(s.misses[id], true))
+				}
 			}
 		}
 		chain := s.chain()
 		for _, id := range slices.Sorted(maps.Keys(s.misses)) {
-			if miss := s.misses[id]; len(miss.When) > 1 && slices.Contains(chain, miss.Self.Object) {
+			if miss := s.misses[id]; len(miss.When) > 1 && !s.matched[id] && slices.Contains(chain, miss.Self.Object) {
 				add(id, whyNot(miss, false))
 			}
 		}
@@ -58,7 +60,7 @@ func whyNot(miss *rule.Finding, lookAlike bool) string {
 	case last.Otherwise != "" || !lookAlike:
 		return last.Otherwise
 	case last.Says != "" && !strings.Contains(last.Says, "{{"):
-		return "Not so: " + strings.ToLower(last.Says[:1]) + last.Says[1:] + "."
+		return "Nothing shows that " + strings.ToLower(last.Says[:1]) + last.Says[1:] + "."
 	case len(miss.When) == 1 && (miss.Rule.Message != "" || miss.Rule.Log != ""):
 		return "Nothing in trouble shows its message."
 	}
@@ -126,6 +128,8 @@ func (f *failure) gaps() []string {
 	for _, cluster := range scene.Clusters {
 		if cluster.Servable && scene.Test != "" && (!scene.Stamped || len(cluster.All("Pod")) == 0 && cluster.Manager == nil) {
 			all = append(all, fmt.Sprintf("The snapshot %s is incomplete, so an object's absence from it proves nothing.", code(cluster.Path)))
+		} else if empty := emptyNamespaces(cluster); len(empty) > 0 && !slices.ContainsFunc(f.ranked, func(s *suspect) bool { return s.outcome == verdict.Identified }) {
+			all = append(all, fmt.Sprintf("The snapshot %s holds nothing from %d of its namespaces, such as %s, so it may have been cut off.", code(cluster.Path), len(empty), code(empty[len(empty)-1])))
 		}
 	}
 	if f.Test == nil || !hasObjects(scene) || len(f.waited) > 0 {
@@ -139,4 +143,22 @@ func (f *failure) gaps() []string {
 		}
 	}
 	return all
+}
+
+// emptyNamespaces lists those that crust-gather did not get to. A real one holds at least a service account.
+func emptyNamespaces(cluster *snapshot.Cluster) []string {
+	if !cluster.Servable {
+		return nil
+	}
+	filled := map[string]bool{}
+	for _, o := range cluster.Objects {
+		filled[o.Namespace] = true
+	}
+	var empty []string
+	for _, namespace := range cluster.All("Namespace") {
+		if !filled[namespace.Name] {
+			empty = append(empty, namespace.Name)
+		}
+	}
+	return empty
 }

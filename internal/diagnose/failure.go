@@ -23,6 +23,8 @@ type failure struct {
 	// misses holds each rule's nearest miss, and undecided the rules that lacked the source of their first clause.
 	misses    map[string]*rule.Finding
 	undecided []*rule.Finding
+	// matched holds the rules that matched, whether or not a better one displaced them.
+	matched map[string]bool
 	// discounted holds what a green run shows too.
 	discounted []*suspect
 	ranked     []*suspect
@@ -105,7 +107,10 @@ func newFailure(report *snapshot.Report, scene *snapshot.Scene, test *testlog.Te
 	if test != nil && !test.End.IsZero() && (perSpec || now.IsZero()) {
 		now = test.End
 	}
-	return &failure{Context: facts.Context{Graph: graph.New(scene, now), Report: report, Test: test}, misses: map[string]*rule.Finding{}}
+	return &failure{
+		Context: facts.Context{Graph: graph.New(scene, now), Report: report, Test: test},
+		misses:  map[string]*rule.Finding{}, matched: map[string]bool{},
+	}
 }
 
 // name returns the name of the failed test, if it is known.
@@ -134,11 +139,8 @@ func (f *failure) findWaited() {
 				}
 			}
 		}
-		// What was waited for may never have been made, by an object of the same name.
-		if len(named) == before && ref.Name != "" {
-			named = append(named, slices.DeleteFunc(slices.Clone(f.Graph.Troubled()), func(o *object) bool {
-				return o.Name != ref.Name || ref.Namespace != "" && o.Namespace != ref.Namespace
-			})...)
+		if len(named) == before || ref.Kind == "Endpoints" || ref.Kind == "EndpointSlice" {
+			named = append(named, f.makers(ref)...)
 		}
 	}
 	for _, cluster := range f.Graph.Scene.Clusters {
@@ -151,6 +153,20 @@ func (f *failure) findWaited() {
 			f.waited = appendNew(f.waited, o)
 		}
 	}
+}
+
+// makers lists the troubled objects that would make or fill what a test waited for in vain.
+// Controllers name what they make after its source, so they are those whose name starts it furthest.
+func (f *failure) makers(ref testlog.Ref) []*object {
+	for name := ref.Name; name != ""; name = name[:max(0, strings.LastIndexByte(name, '-'))] {
+		found := without(f.Graph.Troubled(), func(o *object) bool {
+			return o.Name != name || ref.Namespace != o.Namespace && (ref.Namespace != "" || name != ref.Name)
+		})
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
 }
 
 // findStart takes the test's start, or else estimates it from the objects that are still waiting.

@@ -87,6 +87,7 @@ func (d *Doctor) try(f *failure, r *rule.Rule) []*rule.Finding {
 		}
 		switch nearest := f.misses[r.ID]; {
 		case finding.Truth != rule.False:
+			f.matched[r.ID] = true
 			if found = append(found, finding); len(found) == maxFindings && r.Class != rule.Harmless {
 				return found
 			}

@@ -63,6 +63,7 @@ var navigation = []function{
 		return o.c.Pseudo(TestKind)
 	}),
 	linked("siblings(pod)", "The other Pods of its workload.", graph.Siblings),
+	linked("wanted(pod)", "The Nodes that its node selector and required affinity single out. None if they fit no Node, or all.", graph.Wanted),
 	linked("backends(service)", "The Pods that it selects.", graph.Backends),
 	linked("providers(service)", "The workloads whose Pods it would select.", graph.Providers),
 	linked("clients(service)", "The Pods whose environment names it.", graph.Clients),

@@ -251,3 +251,18 @@ func Dying(pod *Object) []snapshot.Quote {
 	}
 	return quotes
 }
+
+// LeadUp lists the last few errors before a Pod's telling line, the latest first. The innermost
+// of a chain of exceptions says what happened, and only those around it say to what.
+func LeadUp(pod *Object, telling snapshot.Quote) []snapshot.Quote {
+	const most = 3
+	var quotes []snapshot.Quote
+	for _, log := range CrashLogs(pod) {
+		for _, series := range slices.Backward(log.Errors) {
+			if line := series.Last(); log.File == telling.File && line.Number < telling.Line && log.InTail(line) && series.Severity >= logs.Error && len(quotes) < most {
+				quotes = append(quotes, log.Quote(line))
+			}
+		}
+	}
+	return quotes
+}

@@ -90,8 +90,12 @@ func (l *logReader) readText(number int, text string) {
 	if name, ok := toleratedTest(line.Text); ok {
 		l.tolerated = appendNew(l.tolerated, maxFailed, clip(name))
 	}
-	if shown, ok := l.step.read(line); ok && l.output != nil {
+	shown, ok := l.step.read(line)
+	if ok && l.output != nil {
 		l.output(shown)
+	}
+	if ok && strings.Contains(line.Text, "» crust-gather ") && strings.Contains(line.Text, " snapshot TRUNCATED") {
+		l.result.Gaps = appendNew(l.result.Gaps, maxAssertion, fmt.Sprintf("%s says at line %d that a snapshot was cut off.", l.file, number))
 	}
 }
 

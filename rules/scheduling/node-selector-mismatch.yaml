@@ -7,6 +7,10 @@ message: 'node\(s\) didn''t match (Pod''s node affinity|node selector)'
 when:
   - check: size(blockers(self)) == 0
     otherwise: The Pod also waits for a node that is in trouble.
+  - check: >-
+      !wanted(self).exists(node, field(node, "spec.unschedulable").text == "true" ||
+      items(field(node, "spec.taints")).exists(taint, !field(taint, "key").text.contains("kubernetes.io/")))
+    otherwise: A node has the labels, and is cordoned or tainted.
 supports:
   - check: '!self.gone && size(items(field(self, "spec.nodeSelector"))) > 0'
     says: Its selector
