@@ -150,9 +150,16 @@ func (s *suspect) worthNaming() bool {
 	}
 	level := s.Graph.Trouble(s.anchors[0]).Level
 	if level == graph.Faint {
-		return s.certain() && len(s.victims()) > 0
+		return s.certain() && len(s.victims()) > 0 || s.keepsRestarting()
 	}
 	return !s.old() || len(s.victims()) > 0 || level == graph.Failing && s.anchors[0].Type == "Pod"
+}
+
+// keepsRestarting reports whether the root is a Pod in a crash loop that was caught while it was up.
+func (s *suspect) keepsRestarting() bool {
+	const loop = 3
+	pod := s.anchors[0]
+	return pod.Type == "Pod" && graph.Culprit(pod).Status.Int("restartCount") >= loop && len(s.Graph.Complaints(pod)) > 0
 }
 
 // addsTo reports whether the suspect is an independent failure, or an honest rival of the leader.

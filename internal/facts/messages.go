@@ -79,6 +79,10 @@ var messages = []function{
 		fact.Text, fact.object = logs.Message(quote.Text), o
 		return fact
 	}),
+	about("leadUp(pod)", factList, "The last few errors before its last words, such as the outer exceptions of a chain.", func(c *Context, o *snapshot.Object, _ ...string) ref.Val {
+		telling, _ := c.Graph.Telling(o)
+		return factsOf(graph.LeadUp(o, telling), c.quoted)
+	}),
 }
 
 func asStatements(quotes []snapshot.Quote) []graph.Statement {

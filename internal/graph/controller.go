@@ -63,6 +63,15 @@ func (g *Graph) Controller(o *Object) *Object {
 	return nil
 }
 
+// brokenOperators lists the object's controller if that is in trouble. An object that was never
+// reconciled may also belong to another shard of it, which is down and so has logged nothing.
+func (g *Graph) brokenOperators(o *Object) []*Object {
+	active, neglected := g.Controller(o), untouched(o) != nil
+	return g.filter(func(pod *Object) bool {
+		return pod.Type == "Pod" && !pod.Ghost && (pod == active || neglected && pod.Cluster == o.Cluster && g.Trouble(pod).Level == Failing && operates(pod, o))
+	})
+}
+
 // commonWords are the parts of API groups that tell nothing of whose they are.
 var commonWords = []string{"io", "k8s", "x-k8s", "com", "org", "dev", "sh", "apps", "cluster", "infrastructure", "bootstrap", "controlplane", "operator", "toolkit", "networking", "storage"}
 

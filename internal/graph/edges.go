@@ -72,10 +72,7 @@ func (g *Graph) implied(o *Object) []*Object {
 	if g.Trouble(o).Level == Failing && o.Type != "Job" {
 		return nil
 	}
-	var found []*Object
-	if operator := g.Controller(o); g.Trouble(operator) != nil && !operator.Ghost {
-		found = append(found, operator)
-	}
+	found := g.brokenOperators(o)
 	if manager := o.Manager(); manager != nil && len(o.Owned) == 0 && strings.HasSuffix(o.Group, "cluster.x-k8s.io") {
 		for _, job := range o.Cluster.In("Job", o.Namespace) {
 			if strings.HasPrefix(job.Name, manager.Name+"-") {

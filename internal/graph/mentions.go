@@ -12,6 +12,8 @@ import (
 var (
 	// objectMention matches "Kind/namespace/name" and "Kind namespace/name".
 	objectMention = regexp.MustCompile(`\b([A-Z][A-Za-z0-9]+)[/ ]'?([a-z0-9][a-z0-9.-]*)/([a-z0-9][a-z0-9.-]*[a-z0-9])`)
+	// globalMention matches what Helm says of a cluster-scoped object that it waited for.
+	globalMention = regexp.MustCompile(`(?:\[|, )([A-Z][A-Za-z0-9]+)/([a-z0-9][a-z0-9.-]*) status: `)
 	podMention    = regexp.MustCompile(`\b[Pp]od \\?['"]?([a-z0-9][a-z0-9.-]*-[a-z0-9]+)`)
 	serviceHost   = regexp.MustCompile(`\b([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`)
 	plainHost     = regexp.MustCompile(`\b([a-z][a-z0-9-]+):\d{2,5}\b|lookup ([a-z][a-z0-9-]+) on`)
@@ -28,6 +30,9 @@ func (g *Graph) Mentioned(speaker *Object, message string) []*Object {
 	for _, cluster := range g.clustersOf(speaker) {
 		for _, match := range objectMention.FindAllStringSubmatch(message, most) {
 			found = append(found, byKind(cluster, match[1], match[2], match[3])...)
+		}
+		for _, match := range globalMention.FindAllStringSubmatch(message, most) {
+			found = append(found, byKind(cluster, match[1], "", match[2])...)
 		}
 		for _, match := range podMention.FindAllStringSubmatch(message, most) {
 			found = append(found, slices.DeleteFunc(slices.Clone(cluster.All("Pod")), func(pod *Object) bool { return pod.Name != match[1] })...)

@@ -142,7 +142,11 @@ func (g *Graph) podFault(pod *Object) *Trouble {
 		return &Trouble{Level: Failing, Reason: reason, Why: strings.TrimSuffix(culprit.waiting()+": "+state.Str("message"), ": "), Quote: snapshot.QuoteFields(state, "reason", "message")}
 	}
 	if complaints := g.Complaints(pod); len(complaints) > 0 {
-		return eventTrouble(Failing, complaints[len(complaints)-1])
+		last := complaints[len(complaints)-1]
+		if missingDriver.MatchString(last.Message) {
+			return eventTrouble(Waiting, last)
+		}
+		return eventTrouble(Failing, last)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ var (
 	aboutClaims   = regexp.MustCompile(`(?i)persistentvolume|volume binding|VolumeBinding|did not find available persistent|attach|unmounted volumes`)
 	aboutNodes    = regexp.MustCompile(`node\.kubernetes\.io/|agent-not-ready|node\(s\) (were not ready|had untolerated taint\(s\))`)
 	missingSecret = regexp.MustCompile(`secret "([^"]+)" not found`)
+	missingDriver = regexp.MustCompile(`driver name (\S+) not found in the list of registered CSI drivers`)
 	unreachable   = regexp.MustCompile(`(?i)refused|time(d )?out|unavailable|no route|unable to ?connect|could not connect|not permitted|no such host|reset by peer|misbehaving|link failure`)
 	networkAgent  = regexp.MustCompile(`(^|-)(cilium|calico-node|flannel|ovn|ovs|weave-net|kindnet|antrea-agent|canal|multus|aws-node|cni|kube-router)(-|$)`)
 )
@@ -44,6 +45,9 @@ func (g *Graph) podNeeds(pod *Object) []*Object {
 	}
 	if !Started(pod) && (said == "" || aboutClaims.MatchString(said)) {
 		found = append(found, claims(pod)...)
+	}
+	if match := missingDriver.FindStringSubmatch(said); match != nil {
+		found = append(found, driverPods(pod.Cluster, match[1])...)
 	}
 	for _, match := range missingSecret.FindAllStringSubmatch(said, -1) {
 		found = append(found, g.filter(func(o *Object) bool {
@@ -125,18 +129,19 @@ func networkAgents(cluster *snapshot.Cluster, node string) []*Object {
 	return found
 }
 
-// provisioners lists the Pods that carry the name of a claim's CSI driver.
+// provisioners lists the Pods of the driver that a pending claim waits for.
 func provisioners(claim *Object) []*Object {
-	driver := claim.Str("metadata", "annotations", "volume.kubernetes.io/storage-provisioner")
+	if claim.Str("status", "phase") != "Pending" {
+		return nil
+	}
 	if class := claim.Cluster.Get("StorageClass", "", claim.Str("spec", "storageClassName")); class != nil {
-		driver = class.Str("provisioner")
+		return driverPods(claim.Cluster, class.Str("provisioner"))
 	}
+	return driverPods(claim.Cluster, claim.Str("metadata", "annotations", "volume.kubernetes.io/storage-provisioner"))
+}
+
+// driverPods lists the Pods that carry the name of a storage driver.
+func driverPods(cluster *snapshot.Cluster, driver string) []*Object {
 	word, _, _ := strings.Cut(strings.TrimPrefix(driver[strings.LastIndexByte(driver, '/')+1:], "csi."), ".")
-	var found []*Object
-	for _, pod := range claim.Cluster.All("Pod") {
-		if len(word) > 2 && strings.Contains(pod.Name, word) && claim.Str("status", "phase") == "Pending" {
-			found = append(found, pod)
-		}
-	}
-	return found
+	return slices.DeleteFunc(slices.Clone(cluster.All("Pod")), func(pod *Object) bool { return len(word) <= 2 || !strings.Contains(pod.Name, word) })
 }

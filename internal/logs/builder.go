@@ -26,6 +26,7 @@ type Builder struct {
 	reconciles reconciles
 	tail       [tailLines]heldLine
 	tailed     int
+	inUsage    bool
 	joined     heldLine
 	candidates []int
 }
@@ -93,7 +94,7 @@ func (b *Builder) entry(number int, line []byte) {
 	b.match(payload, func(offset int) Line {
 		return Line{number, keptAround(payload, offset), b.clock.of(stamp, payload)}
 	}, hitSamples)
-	if isFrame(payload) {
+	if b.skipsUsage(payload) || isFrame(payload) {
 		return
 	}
 	slot := &b.tail[b.tailed%tailLines]
@@ -202,6 +203,6 @@ func (b *Builder) Finish() *Digest {
 	})
 	b.reconciles.finish(digest)
 	clear(b.errors)
-	b.digest, b.tailed = &Digest{}, 0
+	b.digest, b.tailed, b.inUsage = &Digest{}, 0, false
 	return digest
 }

@@ -91,7 +91,8 @@ func wordSeverity(line []byte) Severity {
 		case "ERROR", "Error", "error", "err", "SEVERE":
 			worst = Error
 		case "failed", "Failed", "FAILED", "failure", "denied", "refused", "cannot", "Cannot", "unable", "Unable",
-			"invalid", "Invalid", "unknown", "Unknown", "missing", "timeout", "forbidden", "Unauthorized":
+			"invalid", "Invalid", "unknown", "Unknown", "missing", "timeout", "forbidden", "Unauthorized",
+			"unrecognized", "illegal", "Illegal", "undefined", "unbound", "unexpected", "unsupported", "Segmentation":
 			worst = max(worst, Worrying)
 		default:
 			if bytes.HasSuffix(word, []byte("Exception")) || bytes.HasSuffix(word, []byte("Error")) {

@@ -24,8 +24,12 @@ when:
       !roots(self).exists(root, trouble(root).status == "failing" ||
       root.kind == "Pod" && (event(root, "^(BackOff|Failed[A-Za-z]*|Killing): .*(?i:back-off|fail|nodes are)").found || pulling(root).found))
     otherwise: Something that the release waited for has failed, which explains the timeout.
+  - check: '!roots(self).exists(root, root.kind == "Node" || root.group.matches("cluster\\.x-k8s\\.io|kubevirt\\.io") || root.name.matches("^(virt-launcher|importer)-"))'
+    otherwise: The release waits for nodes that have not come up, which explains the timeout.
   - check: undone.count <= 2 || missing(self, "The release has timed out several times, which a lasting fault would cause too.")
+explains: '[self] + roots(self).filter(root, root.kind == "Pod")'
 summary: '{{self}} ran out of time, and Flux undid it and began again.'
 key: '{{self.workload}}'
+fallback: true
 unlike: [chart-error]
 remedy: Rerun. To fix it, use the `RetryOnFailure` strategy so that a retry keeps its progress, and give the release a realistic timeout.

@@ -10,19 +10,26 @@ let:
   words: lastWords(self)
   elsewhere: >-
     "(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|UnknownHost|name resolution|not connected|(unable to|could not|cannot|can't|failed to) connect|link failure|reset by peer|EOF\\b|too many (connections|requests|open files)|leader ?election|renew lease|etcdserver|not permitted|unable to handle|no space left"
+  alone: size(items(field(self, "spec.containers"))) == 1 && field(self, "spec.hostNetwork").text != "true"
+  callsItself: alone && words.text.matches(r'dial tcp (127\.0\.0\.1|\[::1\]|localhost):\d+.*refused')
+  attempts: 'container(self).count + (owner(self).kind == "Job" ? size(siblings(self).filter(pod, trouble(pod).reason == "Crashed")) : 0)'
 when:
   - check: trouble(self).reason == "Crashed" && trouble(self).status == "failing" && death.number != 0 && death.number != 137 && death.number != 143
     says: The container exits with an error
     quote: death
     otherwise: No container keeps exiting with an error of its own.
-  - check: (container(self).count >= 2 || said(self, "CrashLoopBackOff|Back-off restarting").found) && death.lasted < duration("90s")
+  - check: (attempts >= 2 || said(self, "CrashLoopBackOff|Back-off restarting").found) && death.lasted < duration("90s")
     otherwise: The container has not failed repeatedly, or ran for a good while first.
   - check: size(blockers(self)) == 0 && !said(self, "failed (liveness|startup) probe").found
     otherwise: It is killed by a probe, or waits for something else that is broken.
-  - check: (words.found || missing(self, "The container's log does not say why it exits.")) && !words.text.matches(elsewhere)
+  - check: (words.found || missing(self, "The container's log does not say why it exits.")) && (callsItself || !words.text.matches(elsewhere))
     says: Its last words
     quote: words
     otherwise: Its last words are about something else that does not answer.
+supports:
+  - check: size(leadUp(self)) > 0
+    says: An error just before that
+    quote: leadUp(self)
 summary: '{{self}} exits with code {{int(death.number)}} soon after each start: `{{words}}`.'
 key: '{{self.workload}} {{stableMessage(words.text)}}'
 fallback: true

@@ -7,6 +7,7 @@ message: 'MountVolume\.\w+ failed for volume .*(?P<why>hostPath type check faile
 when:
   - check: size(blockers(self)) == 0 && match.count >= 3
     otherwise: The mount has failed only once or twice, or waits for something else.
+  - check: '!match.groups.why.contains("CSI") || missing(self, "Nothing shows why the CSI driver is not registered on that node.")'
 summary: '{{self}} cannot mount a volume: `{{match.groups.why}}`.'
 key: '{{self.workload}} {{match.groups.why}}'
 remedy: Check the path or device on the Pod's node, and the log of the CSI driver's Pod there.
