@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/flaketriage/flaketriage/internal/logs"
 	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/internal/ruletest"
 	"github.com/flaketriage/flaketriage/rules"
@@ -26,6 +27,15 @@ func catalogue(t *testing.T) rule.Set {
 		t.Fatal("the catalogue is empty")
 	}
 	return set
+}
+
+// One pattern with only short literals would slow the search of every log.
+func TestPatternsAreFast(t *testing.T) {
+	for _, pattern := range catalogue(t).Patterns() {
+		if !logs.Fast(pattern) {
+			t.Errorf("each alternative of %s needs a longer stretch of literal text", pattern)
+		}
+	}
 }
 
 func TestFixtures(t *testing.T) {

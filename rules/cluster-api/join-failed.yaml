@@ -5,7 +5,7 @@ about: The machine boots, but `kubeadm init` or `kubeadm join` gives up for a re
 for: [Machine]
 log: 'error execution phase (?P<phase>[a-z/-]+)'
 patterns:
-  check: '\[ERROR (CRI|Swap|NumCPU|Mem|SystemVerification|KubeletVersion|ImagePull|Port-\d+|File\S+|Dir\S+|Service-\S+)\]: (?P<why>.*)'
+  check: '\[ERROR (CRI\]|Swap|NumCPU|Mem\]|SystemVerification|KubeletVersion|ImagePull|Port-|File|DirAvailable|Service-)\S*: (?P<why>.*)'
 let:
   detail: logged(self, check)
 when:

@@ -7,7 +7,7 @@ about: >-
 for: [Test]
 patterns:
   public: >-
-    (https?://|Connecting to |lookup |resolve host: )[a-z0-9.-]*(github\.com|githubusercontent\.com|ghcr\.io|docker\.(io|com)|quay\.io|gcr\.io|k8s\.io|pkg\.dev|golang\.org|googleapis\.com|helm\.sh|talos\.dev|debian\.org|ubuntu\.com|alpinelinux\.org|github\.io)
+    (https://|Connecting to |lookup |resolve host: )(github\.com|ghcr\.io|quay\.io|gcr\.io|docker\.io|dl\.k8s\.io|get\.helm\.sh)|githubusercontent\.com|api\.github\.com|\.github\.io/|registry\.k8s\.io|(registry-1|auth)\.docker\.io|download\.docker\.com|docker\.pkg\.dev|(proxy|sum)\.golang\.org|storage\.googleapis\.com|factory\.talos\.dev|deb\.debian\.org|(archive|security)\.ubuntu\.com|alpinelinux\.org
   broken: >-
     (?i)returned error: (HTTP/\S+ )?(429|50[0234])|\b(429|50[0234]):? (Too Many|Internal Server|Bad Gateway|Service Unavailable|Gateway Time)|toomanyrequests|TLS handshake timeout|connection reset by peer|Could not resolve host|failure (in name resolution|resolving)|dial tcp \S+ i/o timeout|stream error: stream ID
 let:
