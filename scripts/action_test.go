@@ -8,13 +8,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/flaketriage/flaketriage/internal/golden"
 )
 
 // parameter is an input or an output in action.yml.
@@ -144,28 +145,14 @@ func TestDocsListTheInputsAndOutputs(t *testing.T) {
 	for _, output := range action.Outputs {
 		outputs += fmt.Sprintf("| `%s` | %s |\n", output.name, output.Description)
 	}
-	checkGenerated(t, page, "inputs", inputs)
-	checkGenerated(t, page, "outputs", outputs)
+	golden.Part(t, page, "inputs", inputs)
+	golden.Part(t, page, "outputs", outputs)
 }
 
 func TestDocsShowTheTestedWorkflow(t *testing.T) {
 	_, workflow, _ := strings.Cut(readFile(t, "../examples/workflow-run.yml"), "\nname:")
-	checkGenerated(t, "../docs/setup.md", "workflow", "```yaml\nname:"+workflow+"```\n")
-}
-
-// checkGenerated compares the marked part of a page with what it should hold.
-func checkGenerated(t *testing.T, page, name, want string) {
-	t.Helper()
-	text := readFile(t, page)
-	part := regexp.MustCompile(`(?s)<!-- generated: ` + name + ` -->\n(.*?)<!-- end -->`).FindStringSubmatchIndex(text)
-	switch {
-	case part == nil:
-		t.Errorf("%s has no part marked %q", page, name)
-	case text[part[2]:part[3]] == want:
-	case os.Getenv("UPDATE_GOLDEN") != "":
-		writeFile(t, page, text[:part[2]]+want+text[part[3]:])
-	default:
-		t.Errorf("the %s in %s are out of date: run `make generate`", name, page)
+	for _, page := range []string{"../README.md", "../docs/setup.md"} {
+		golden.Part(t, page, "workflow", "```yaml\nname:"+workflow+"```\n")
 	}
 }
 

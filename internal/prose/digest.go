@@ -31,7 +31,7 @@ func (s Site) Digest(d tracker.Digest) string {
 		fixFirst(d),
 		s.causes(d),
 		sentences(
-			when(d.Own.Hits > 0, fmt.Sprintf("%s (%s hours) were probably the pull requests' own, and are left out.", count(d.Own.Hits, "more hit"), hours(d.Own.Seconds))),
+			when(d.Own.Hits > 0, fmt.Sprintf("Left out, as probably the pull requests' own doing: %s (%s hours).", count(d.Own.Hits, "more hit"), hours(d.Own.Seconds))),
 			when(week.Untriaged > 0, "No hit is on record for "+count(week.Untriaged, "failed run")+"; `flaketriage backfill` adds those that still have their evidence."),
 		),
 		when(len(d.Wrong) > 0, "**Marked wrong with 👎:** the verdicts in "+strings.Join(each(d.Wrong[:min(len(d.Wrong), 5*digestItems)], ref), ", ")+"."),
@@ -124,7 +124,7 @@ func fixFirst(d tracker.Digest) string {
 		owner = "It is assigned to " + names(cause.Issue.Assignees) + "."
 	}
 	return sentences(fmt.Sprintf("**Fix first:** %s, which is %d%% of the loss.", ref(cause.Issue.Number), percent(cause.Seconds, lost(d))),
-		owner, sentence(cause.Issue.State.Cause.Remedy))
+		owner, lastingFix(cause.Issue.State.Cause.Remedy))
 }
 
 func (s Site) causes(d tracker.Digest) string {

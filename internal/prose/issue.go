@@ -62,7 +62,7 @@ func (s Site) Issue(state record.Issue, earlier []record.Ledger, now time.Time) 
 	return report.Join(
 		s.standing(state, stats), chain,
 		"**Example**, from "+s.run(state.Cause.Run)+": "+sentence(state.Cause.Summary), state.Cause.Quote,
-		when(state.Cause.Remedy != "", "**Likely fix:** "+sentence(state.Cause.Remedy)),
+		when(state.Cause.Remedy != "", "**Likely fix:** "+lastingFix(state.Cause.Remedy)),
 		hitTable(stats, now),
 		bullets(s.since(stats), tallied("Tests", stats.Tests, code), tallied("Jobs", stats.Jobs, code), tallied("Where", stats.Lanes, s.laneName), tallied("Images", stats.Images, code)),
 		s.latest(state.Ledger.Recent),

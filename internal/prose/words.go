@@ -4,6 +4,7 @@ package prose
 
 import (
 	"fmt"
+	"regexp"
 	"net/url"
 	"strings"
 	"time"
@@ -164,3 +165,13 @@ func section(heading string, blocks ...string) string {
 }
 
 func small(markdown string) string { return "<sub>" + markdown + "</sub>" }
+
+var adviceToRerun = regexp.MustCompile(`^Rerun[^.]*\. (?:To fix it, )?(\pL)`)
+
+// lastingFix is a remedy for a maintainer, without the advice to rerun that an author needs.
+func lastingFix(remedy string) string {
+	if match := adviceToRerun.FindStringSubmatch(remedy); match != nil {
+		remedy = strings.ToUpper(match[1]) + remedy[len(match[0]):]
+	}
+	return sentence(remedy)
+}

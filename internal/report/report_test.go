@@ -5,16 +5,14 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
-	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/flaketriage/flaketriage/internal/golden"
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/internal/markup/markuptest"
 	"github.com/flaketriage/flaketriage/internal/report"
@@ -24,23 +22,6 @@ import (
 func TestMain(m *testing.M) {
 	markuptest.Seed(100)
 	m.Run()
-}
-
-func golden(t *testing.T, name, got string) {
-	t.Helper()
-	path := filepath.Join("testdata", name)
-	if os.Getenv("UPDATE_GOLDEN") != "" {
-		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if changes := diff.Diff(path, want, "got", []byte(got)); changes != nil {
-		t.Errorf("%s\nIf this is intended, run the tests with UPDATE_GOLDEN=1.", changes)
-	}
 }
 
 func must(out []byte, err error) string {
@@ -53,18 +34,18 @@ func must(out []byte, err error) string {
 func TestEveryOutcomeInEveryFormat(t *testing.T) {
 	for outcome, v := range samples() {
 		t.Run(string(outcome), func(t *testing.T) {
-			golden(t, string(outcome)+".txt", report.Text(v, report.Terminal{}))
-			golden(t, string(outcome)+".md", report.Markdown(v))
-			golden(t, string(outcome)+".json", must(report.JSON(v)))
+			golden.File(t, "testdata/"+string(outcome)+".txt", report.Text(v, report.Terminal{}))
+			golden.File(t, "testdata/"+string(outcome)+".md", report.Markdown(v))
+			golden.File(t, "testdata/"+string(outcome)+".json", must(report.JSON(v)))
 			_, body, _ := strings.Cut(must(report.HTML(v)), "</style>\n")
-			golden(t, string(outcome)+".html", body)
+			golden.File(t, "testdata/"+string(outcome)+".html", body)
 		})
 	}
 }
 
 func TestProofAtEachLevelOfDetail(t *testing.T) {
 	v := samples()[verdict.Identified]
-	golden(t, "proof.md", report.Join(
+	golden.File(t, "testdata/"+"proof.md", report.Join(
 		"# Minimal", report.Proof(v, report.Minimal), "# Brief", report.Proof(v, report.Brief), "# Normal", report.Proof(v, report.Normal))+"\n")
 }
 

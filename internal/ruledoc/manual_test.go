@@ -12,12 +12,12 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
 
 	"github.com/flaketriage/flaketriage/internal/engine"
 	"github.com/flaketriage/flaketriage/internal/facts"
+	"github.com/flaketriage/flaketriage/internal/golden"
 	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/internal/ruletest"
 )
@@ -31,19 +31,6 @@ func readPage(t *testing.T, name string) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-// generated compares a file under docs/ with what the code would write there.
-func generated(t *testing.T, name, want string) {
-	t.Helper()
-	if os.Getenv("UPDATE_GOLDEN") != "" {
-		if err := os.WriteFile(docs+name, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if changes := diff.Diff("docs/"+name, []byte(readPage(t, name)), "generated", []byte(want)); changes != nil {
-		t.Errorf("%s\nTo bring it up to date: UPDATE_GOLDEN=1 go test ./internal/ruledoc", changes)
-	}
 }
 
 func builtIn(t *testing.T) rule.Set {
@@ -74,16 +61,16 @@ func TestCatalogue(t *testing.T) {
 		}
 		fmt.Fprintf(&page, "| [`%s`](../rules/%s) | %s | %s | %s |\n", r.ID, r.Path, r.Class, cell(r.Title), cell(r.Remedy))
 	}
-	generated(t, "catalogue.md", page.String())
+	golden.File(t, docs+"catalogue.md", page.String())
 }
 
 func TestFunctionReference(t *testing.T) {
 	const marker = "<!-- The rest is generated from internal/facts by UPDATE_GOLDEN=1 go test ./internal/ruledoc -->\n"
 	written, _, _ := strings.Cut(readPage(t, "rules.md"), marker)
-	generated(t, "rules.md", written+marker+facts.Reference())
+	golden.File(t, docs+"rules.md", written+marker+facts.Reference())
 }
 
-func TestSchemaFile(t *testing.T) { generated(t, path.Base(rule.SchemaURL), string(rule.Schema())) }
+func TestSchemaFile(t *testing.T) { golden.File(t, docs+path.Base(rule.SchemaURL), string(rule.Schema())) }
 
 func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile(docs + path.Base(rule.SchemaURL))

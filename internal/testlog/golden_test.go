@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/golden"
 )
 
 // anyFixture matches *.log and *.xml.
@@ -59,15 +61,7 @@ func TestGolden(t *testing.T) {
 				mark := map[bool]string{false: ":", true: "~"}[line.Diagnostic]
 				got += fmt.Sprintf("%d%s %s\n", line.Number, mark, line.Text)
 			}
-			golden := filepath.Join("testdata", name+".golden")
-			if os.Getenv("UPDATE_GOLDEN") != "" {
-				if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if want := string(fixtures(t, name+".golden")[name+".golden"]); got != want {
-				t.Errorf("got:\n%s\nwant:\n%s", got, want)
-			}
+			golden.File(t, filepath.Join("testdata", name+".golden"), got)
 		})
 	}
 }
