@@ -31,7 +31,7 @@ func TestPartialEvidence(t *testing.T) {
 					t.Fatal(err)
 				}
 				doctor := diagnose.Doctor{Rules: set, Warn: func(err error) { t.Errorf("%s/%s without %s: %v", r.ID, fixture.Name, lacking, err) }}
-				for _, cause := range doctor.Diagnose(report).Causes {
+				for _, cause := range doctor.Diagnose(t.Context(), report).Causes {
 					if unfilled.MatchString(cause.Summary) {
 						t.Errorf("%s/%s without %s: %s says %q", r.ID, fixture.Name, lacking, cause.Rule, cause.Summary)
 					}

@@ -61,11 +61,15 @@ func Analyze(ctx context.Context, paths []string, options Options) (*verdict.Ver
 		for _, gap := range green.Gaps {
 			warn(errors.New("baseline: " + gap))
 		}
-		doctor.Discount(green)
+		doctor.Discount(ctx, green)
 	}
 	report, err := reader.Read(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	return doctor.Diagnose(report), nil
+	v := doctor.Diagnose(ctx, report)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return v, nil
 }

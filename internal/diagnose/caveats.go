@@ -119,6 +119,9 @@ func (s *suspect) gaps() []string {
 func (f *failure) gaps() []string {
 	var all []string
 	scene := f.Graph.Scene
+	if f.unfinished {
+		all = append(all, fmt.Sprintf("The diagnosis was stopped at its limit of %s, before it had compared all objects.", timeLimit))
+	}
 	if f.Graph.Full() {
 		all = append(all, "So many objects are in trouble that only the first of them were looked into.")
 	}

@@ -4,7 +4,9 @@ package diagnose
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"github.com/flaketriage/flaketriage/internal/redact"
 	"github.com/flaketriage/flaketriage/internal/rule"
@@ -28,12 +30,17 @@ type Doctor struct {
 // maxCauses keeps a wrecked cluster from giving a verdict that nobody reads.
 const maxCauses = 8
 
+// timeLimit stops a diagnosis of objects that were made to be slow to compare. A real one takes a fraction of a second.
+const timeLimit = 30 * time.Second
+
 // Discount takes note of all that stands broken in a green run.
-func (d *Doctor) Discount(green *snapshot.Report) {
+func (d *Doctor) Discount(ctx context.Context, green *snapshot.Report) {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
 	seen := map[string]bool{}
 	for _, scene := range green.Scenes {
-		f := newFailure(green, scene, nil)
-		for _, s := range d.suspects(f) {
+		f := newFailure(ctx, green, scene, nil)
+		for _, s := range d.suspects(ctx, f) {
 			seen[s.identity()] = true
 		}
 	}
@@ -41,12 +48,17 @@ func (d *Doctor) Discount(green *snapshot.Report) {
 }
 
 // Diagnose returns the verdict, with secrets redacted.
-func (d *Doctor) Diagnose(report *snapshot.Report) *verdict.Verdict {
+func (d *Doctor) Diagnose(ctx context.Context, report *snapshot.Report) *verdict.Verdict {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
 	v := &verdict.Verdict{Schema: verdict.Schema, Causes: []verdict.Cause{}, Timeline: []verdict.Moment{}, RuledOut: []verdict.RuledOut{}}
-	failures := failuresOf(report)
+	failures := failuresOf(ctx, report)
 	var leading []*suspect
 	for _, f := range failures {
-		d.rank(f)
+		// What was found by the time of a stop may be a mere symptom.
+		if d.rank(ctx, f); ctx.Err() != nil {
+			f.ranked, f.unfinished = nil, true
+		}
 		leading = append(leading, f.ranked...)
 		if name := f.name(); name != "" && !slices.ContainsFunc(f.ranked, func(s *suspect) bool { return s.outcome != verdict.Unknown }) {
 			v.Unexplained = append(v.Unexplained, name)
@@ -95,7 +107,7 @@ func outcomeOf(report *snapshot.Report, failures []*failure, shown []*suspect) v
 		return verdict.Clean
 	case !collected && (len(shown) > 0 || !slices.ContainsFunc(failures, func(f *failure) bool { return f.Test != nil && len(f.Test.Assertion) > 0 })):
 		return verdict.NoEvidence
-	case report.Results.Failed || slices.ContainsFunc(failures, (*failure).certain) || len(report.Gaps) > 0:
+	case report.Results.Failed || slices.ContainsFunc(failures, func(f *failure) bool { return f.certain() || f.unfinished }) || len(report.Gaps) > 0:
 		return verdict.Unknown
 	}
 	return verdict.Clean

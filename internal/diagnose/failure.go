@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,8 @@ type failure struct {
 	// discounted holds what a green run shows too.
 	discounted []*suspect
 	ranked     []*suspect
+	// unfinished is set if time ran out.
+	unfinished bool
 }
 
 // Beyond these numbers, failed tests are listed but not looked into.
@@ -42,7 +45,7 @@ func passed(report *snapshot.Report) bool {
 }
 
 // failuresOf pairs failed tests with their snapshots. A snapshot under snapshots/ is itself a sign of failure.
-func failuresOf(report *snapshot.Report) []*failure {
+func failuresOf(ctx context.Context, report *snapshot.Report) []*failure {
 	if passed(report) {
 		return nil
 	}
@@ -64,16 +67,16 @@ func failuresOf(report *snapshot.Report) []*failure {
 		if used[scene]++; scene == nil || used[scene] > maxPerScene {
 			scene = &snapshot.Scene{}
 		}
-		failures = append(failures, newFailure(report, scene, test))
+		failures = append(failures, newFailure(ctx, report, scene, test))
 	}
 	for _, scene := range captured {
-		if used[scene] == 0 {
-			failures = append(failures, newFailure(report, scene, nil))
+		if used[scene] == 0 && len(failures) < maxFailures {
+			failures = append(failures, newFailure(ctx, report, scene, nil))
 		}
 	}
 	if len(failures) == 0 {
 		for _, scene := range general {
-			failures = append(failures, newFailure(report, scene, nil))
+			failures = append(failures, newFailure(ctx, report, scene, nil))
 		}
 	}
 	return failures
@@ -100,7 +103,7 @@ func sceneOf(test *testlog.Test, captured, general []*snapshot.Scene, only bool)
 	return nil
 }
 
-func newFailure(report *snapshot.Report, scene *snapshot.Scene, test *testlog.Test) *failure {
+func newFailure(ctx context.Context, report *snapshot.Report, scene *snapshot.Scene, test *testlog.Test) *failure {
 	now := scene.Time
 	// Cluster API dumps each spec's objects as the spec ends, while the logs go on.
 	perSpec := !scene.Stamped && slices.ContainsFunc(scene.Clusters, func(c *snapshot.Cluster) bool { return c.Path != "" })
@@ -108,7 +111,7 @@ func newFailure(report *snapshot.Report, scene *snapshot.Scene, test *testlog.Te
 		now = test.End
 	}
 	return &failure{
-		Context: facts.Context{Graph: graph.New(scene, now), Report: report, Test: test},
+		Context: facts.Context{Graph: graph.New(ctx, scene, now), Report: report, Test: test},
 		misses:  map[string]*rule.Finding{}, matched: map[string]bool{},
 	}
 }

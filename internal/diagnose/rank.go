@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,9 +40,9 @@ const (
 const maxPerFailure = 3
 
 // rank chooses the failure's causes.
-func (d *Doctor) rank(f *failure) {
+func (d *Doctor) rank(ctx context.Context, f *failure) {
 	var suspects []*suspect
-	for _, s := range d.suspects(f) {
+	for _, s := range d.suspects(ctx, f) {
 		s.weigh()
 		if d.baseline[s.identity()] && !s.ofTest() {
 			if s.score += againstBaseline; !s.onChain {

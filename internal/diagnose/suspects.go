@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"context"
 	"slices"
 
 	"github.com/flaketriage/flaketriage/internal/graph"
@@ -26,8 +27,8 @@ type suspect struct {
 }
 
 // suspects returns the findings that are no symptom of another, and the roots that they leave unexplained.
-func (d *Doctor) suspects(f *failure) []*suspect {
-	for _, finding := range d.findings(f, true) {
+func (d *Doctor) suspects(ctx context.Context, f *failure) []*suspect {
+	for _, finding := range d.findings(ctx, f, true) {
 		if finding.Truth == rule.True {
 			f.Graph.Excuse(finding.Explains...)
 		}
@@ -35,8 +36,11 @@ func (d *Doctor) suspects(f *failure) []*suspect {
 	f.findWaited()
 	f.findStart()
 	var found []*suspect
-	for _, finding := range d.findings(f, false) {
+	for _, finding := range d.findings(ctx, f, false) {
 		found = append(found, &suspect{failure: f, finding: finding, anchors: finding.Explains})
+	}
+	if ctx.Err() != nil {
+		return nil
 	}
 	standing := without(found, func(s *suspect) bool { return slices.ContainsFunc(found, s.supersededBy) })
 	explained := func(root *object) bool {
@@ -60,19 +64,22 @@ func without[T any](list []T, drop func(T) bool) []T {
 const maxFindings = 100
 
 // findings tries either the harmless rules or all the others.
-func (d *Doctor) findings(f *failure, harmless bool) []*rule.Finding {
+func (d *Doctor) findings(ctx context.Context, f *failure, harmless bool) []*rule.Finding {
 	var all []*rule.Finding
 	for _, r := range d.Rules {
 		if (r.Class == rule.Harmless) == harmless && !d.broken[r] {
-			all = append(all, d.try(f, r)...)
+			all = append(all, d.try(ctx, f, r)...)
 		}
 	}
 	return all
 }
 
-func (d *Doctor) try(f *failure, r *rule.Rule) []*rule.Finding {
+func (d *Doctor) try(ctx context.Context, f *failure, r *rule.Rule) []*rule.Finding {
 	var found []*rule.Finding
 	for _, self := range r.Candidates(&f.Context) {
+		if ctx.Err() != nil {
+			return nil
+		}
 		finding, err := r.Try(self, &d.meter)
 		if err != nil {
 			if d.broken == nil {

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,9 +37,9 @@ type clue struct {
 const otherError = "something else went wrong"
 
 // cluesOf lists the clues of a cause, the most specific first.
-func cluesOf(report *snapshot.Report, cause verdict.Cause) []clue {
+func cluesOf(ctx context.Context, report *snapshot.Report, cause verdict.Cause) []clue {
 	var clues []clue
-	if g, root := findRoot(report, cause); root != nil {
+	if g, root := findRoot(ctx, report, cause); root != nil {
 		for _, c := range objectClues(objectSample{graph: g, objects: []*snapshot.Object{root}}) {
 			clues = append(clues, withRelatives(c)...)
 		}
@@ -52,11 +53,11 @@ func cluesOf(report *snapshot.Report, cause verdict.Cause) []clue {
 }
 
 // findRoot returns the deepest object of the cause's chain that is in trouble.
-func findRoot(report *snapshot.Report, cause verdict.Cause) (*graph.Graph, *snapshot.Object) {
+func findRoot(ctx context.Context, report *snapshot.Report, cause verdict.Cause) (*graph.Graph, *snapshot.Object) {
 	ofTest := func(scene *snapshot.Scene) bool { return slices.Contains(cause.Tests, scene.Test) }
 	scenes := slices.Concat(slices.DeleteFunc(slices.Clone(report.Scenes), func(s *snapshot.Scene) bool { return !ofTest(s) }), slices.DeleteFunc(slices.Clone(report.Scenes), ofTest))
 	for _, scene := range scenes {
-		g := graph.New(scene, scene.Time)
+		g := graph.New(ctx, scene, scene.Time)
 		for _, link := range slices.Backward(cause.Chain) {
 			for _, o := range g.Troubled() {
 				if link.Object == (verdict.Object{Cluster: o.Cluster.Name, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}) {

@@ -56,7 +56,7 @@ func New(ctx context.Context, request Request) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	clues := cluesOf(report, cause)
+	clues := cluesOf(ctx, report, cause)
 	if len(clues) == 0 {
 		return nil, fmt.Errorf("there is nothing to draft a rule from: no object is in trouble and no failed test has a message (the verdict is %q)", v.Outcome)
 	}
@@ -96,7 +96,7 @@ func (r Request) analyze(ctx context.Context, set rule.Set) (*snapshot.Report, *
 	}
 	// A rule that breaks is left out; `analyze` and `rules test` say why.
 	doctor := diagnose.Doctor{Rules: set, Warn: func(error) {}}
-	return report, doctor.Diagnose(report), nil
+	return report, doctor.Diagnose(ctx, report), nil
 }
 
 // choose returns the cause to draft for. Where the verdict has none, that is one with only its unexplained tests.

@@ -2,6 +2,7 @@
 package graph
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -30,8 +31,8 @@ type Graph struct {
 // maxTroubled bounds the graph, whose queries take time quadratic in its size.
 const maxTroubled = 2000
 
-// New judges the health of every object in the scene.
-func New(scene *snapshot.Scene, now time.Time) *Graph {
+// New judges the health of every object in the scene, or of as many as it gets to before the context ends.
+func New(ctx context.Context, scene *snapshot.Scene, now time.Time) *Graph {
 	g := &Graph{
 		Scene: scene, Now: now, troubles: map[*Object]*Trouble{}, blockers: map[*Object][]*Object{},
 		below: map[*Object]map[*Object]*Object{}, rendered: map[snapshot.Key][]*Object{}, statements: map[*Object][]Statement{},
@@ -41,7 +42,7 @@ func New(scene *snapshot.Scene, now time.Time) *Graph {
 			if object.Release.Name != "" {
 				g.rendered[object.Release] = append(g.rendered[object.Release], object)
 			}
-			if g.Full() {
+			if g.Full() || ctx.Err() != nil {
 				continue
 			}
 			if trouble := g.judge(object); trouble != nil {

@@ -4,8 +4,8 @@ package prose
 
 import (
 	"fmt"
-	"regexp"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 

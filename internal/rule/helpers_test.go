@@ -69,7 +69,7 @@ func candidates(t *testing.T, r *rule.Rule, files ...string) []*facts.Object {
 		t.Fatal(err, report.Gaps)
 	}
 	scene := report.Scenes[0]
-	return r.Candidates(&facts.Context{Graph: graph.New(scene, scene.Time), Report: report, Trace: &facts.Trace{}})
+	return r.Candidates(&facts.Context{Graph: graph.New(t.Context(), scene, scene.Time), Report: report, Trace: &facts.Trace{}})
 }
 
 // try evaluates a rule on one of the crashed Pods.

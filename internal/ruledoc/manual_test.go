@@ -70,7 +70,9 @@ func TestFunctionReference(t *testing.T) {
 	golden.File(t, docs+"rules.md", written+marker+facts.Reference())
 }
 
-func TestSchemaFile(t *testing.T) { golden.File(t, docs+path.Base(rule.SchemaURL), string(rule.Schema())) }
+func TestSchemaFile(t *testing.T) {
+	golden.File(t, docs+path.Base(rule.SchemaURL), string(rule.Schema()))
+}
 
 func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile(docs + path.Base(rule.SchemaURL))

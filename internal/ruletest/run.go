@@ -85,7 +85,7 @@ func (t *Runner) Try(ctx context.Context, r *rule.Rule, fixture Fixture) (*Resul
 			}
 		},
 	}
-	if result.Verdict = doctor.Diagnose(report); result.Fault == "" {
+	if result.Verdict = doctor.Diagnose(ctx, report); result.Fault == "" {
 		result.Fault = result.judge()
 	}
 	return result, nil
