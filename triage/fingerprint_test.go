@@ -70,7 +70,9 @@ func anotherRun(e evidence, random *rand.Rand) evidence {
 			const alphabet = "bcdfghjklmnpqrstvwxz2456789"
 			return "-" + strings.Map(func(rune) rune { return rune(alphabet[random.IntN(len(alphabet))]) }, old[1:])
 		})
-		text = rename(text, address, func(string) string { return fmt.Sprintf("10.%d.%d.%d", random.IntN(256), random.IntN(256), random.IntN(256)) })
+		text = rename(text, address, func(string) string {
+			return fmt.Sprintf("10.%d.%d.%d", random.IntN(256), random.IntN(256), random.IntN(256))
+		})
 		text = rename(text, nodeName, func(old string) string { return old + fmt.Sprint(random.IntN(100)) })
 		text = rename(text, moment, func(old string) string {
 			for _, layout := range []string{"2006-01-02T15:04:05", time.DateTime, "0102 15:04:05"} {

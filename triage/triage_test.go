@@ -112,7 +112,9 @@ func TestABaselineDiscountsWhatAGreenRunShows(t *testing.T) {
 	}
 	green := noise.rewritten(strings.NewReplacer("x2k4q", "m2n4p").Replace)
 	v := red.analyze(t, triage.Options{Baseline: []string{green.pack(t)}})
-	discounted := slices.ContainsFunc(v.RuledOut, func(r verdict.RuledOut) bool { return r.Rule == "crash-at-start" && strings.Contains(r.Why, "green run") })
+	discounted := slices.ContainsFunc(v.RuledOut, func(r verdict.RuledOut) bool {
+		return r.Rule == "crash-at-start" && strings.Contains(r.Why, "green run")
+	})
 	if len(v.Causes) != 1 || v.Causes[0].Rule != "storage-class-missing" || !discounted {
 		t.Errorf("with a baseline: %s%+v", outline(v), v.RuledOut)
 	}

@@ -88,9 +88,9 @@ func (r repository) exec(wantStatus int, env []string, args ...string) (stdout, 
 	return out.String(), errOut.String()
 }
 
-func (r repository) triage(run *fakegithub.Run, more ...string) (stdout string) {
+func (r repository) triage(run *fakegithub.Run) (stdout string) {
 	r.t.Helper()
-	stdout, _ = r.exec(exitOK, nil, append([]string{"run", "--run", fmt.Sprint(run.ID)}, more...)...)
+	stdout, _ = r.exec(exitOK, nil, "run", "--run", fmt.Sprint(run.ID))
 	return stdout
 }
 

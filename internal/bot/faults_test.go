@@ -42,7 +42,7 @@ var faultScenes = map[string]func(w *world) (work func(*bot.Bot) error, runs []*
 		return w.firstAttemptOf(w.add(nil, red(defect, flake)))
 	},
 	"a digest, with ageing": func(w *world) (func(*bot.Bot) error, []*fake.Run) {
-		w.play(nil, red(flake))
+		first := w.play(nil, red(flake))
 		w.toWeek(1)
 		w.digest()
 		w.toWeek(9)
@@ -51,7 +51,7 @@ var faultScenes = map[string]func(w *world) (work func(*bot.Bot) error, runs []*
 		return func(b *bot.Bot) error {
 			_, err := b.Digest(w.t.Context())
 			return err
-		}, nil
+		}, []*fake.Run{first}
 	},
 }
 

@@ -25,9 +25,11 @@ func (b *Bot) loadConfig(ctx context.Context) error {
 		data, err := b.api.File(ctx, file)
 		if errors.Is(err, github.ErrNotFound) {
 			continue
-		} else if github.Transient(err) {
+		}
+		if github.Transient(err) {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			b.problem(err.Error() + "; using the default settings")
 			break
 		}

@@ -50,12 +50,12 @@ func (g *Graph) custom(o *Object) *Trouble {
 
 // resting reports whether the object is off or finished by design.
 func resting(o *Object) bool {
-	switch {
-	case o.Type == "CustomResourceDefinition":
+	switch o.Type {
+	case "CustomResourceDefinition":
 		return o.Condition("Established").Status != "False"
-	case o.Type == "VirtualMachine":
+	case "VirtualMachine":
 		return o.Str("status", "printableStatus") == "Stopped"
-	case o.Type == "PersistentVolume":
+	case "PersistentVolume":
 		return o.Str("status", "phase") != "Failed"
 	}
 	phase := o.Str("status", "phase")

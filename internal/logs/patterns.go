@@ -73,7 +73,7 @@ func Fast(pattern *regexp.Regexp) bool {
 }
 
 // routine holds words that fill healthy logs, and so make poor pieces to look for.
-var routine = regexp.MustCompile(`controll|ontrolle|ntroller|reconcil|econcil|namespac|amespace|kubernet|ubernete|bernetes|cluster|resource|endpoint|service|storage|network|request|"level"|"msg"`)
+var routine = regexp.MustCompile(`control{2}|ontrolle|ntroller|reconcil|econcil|namespac|amespace|kubernet|ubernete|bernetes|cluster|resource|endpoint|service|storage|network|request|"level"|"msg"`)
 
 // add indexes the stretch of the literal that is least shared with other literals and with routine lines.
 func (s *sieve) add(literal string, pattern int) {

@@ -13,11 +13,7 @@ func HTML(text string) string {
 	return commandEntities.Replace(html.EscapeString(Visible(text)))
 }
 
-// ProseHTML returns text as one line of HTML, with what stood in backticks as <code>.
-func ProseHTML(text string) string {
-	return proseHTML(Spans(text))
-}
-
+// proseHTML returns one line of HTML, with what stood in backticks as <code>.
 func proseHTML(spans []Span) string {
 	var out strings.Builder
 	for _, span := range spans {

@@ -1,8 +1,6 @@
 package markup
 
 import (
-	"fmt"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -33,22 +31,6 @@ func Fence(language, text string) string {
 		return " " + strings.ReplaceAll(block, "\n", "\n ")
 	}
 	return block
-}
-
-// Link returns a link with text as prose. The address must be trusted; unless it is http or https, only the text is returned.
-func Link(text, address string) string {
-	if u, err := url.Parse(address); err != nil || u.Scheme != "https" && u.Scheme != "http" {
-		return Prose(text)
-	}
-	var escaped strings.Builder
-	for _, b := range []byte(address) {
-		if b <= ' ' || b > '~' || strings.IndexByte("()<>[]\\`|\"", b) >= 0 {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return "[" + Prose(text) + "](" + escaped.String() + ")"
 }
 
 // Cell makes one line of Markdown, such as the result of Prose, Code or Link, fit a table cell.

@@ -21,8 +21,6 @@ func TestExactOutput(t *testing.T) {
 		{"code outgrows its backticks", markup.Code("a `` b"), "``` a `` b ```"},
 		{"a fence outgrows its backticks", markup.Fence("text", "```\n"), "````text\n```\n````"},
 		{"a fence indents a Prow command", markup.Fence("", "a\n/close"), " ```\n a\n /close\n ```"},
-		{"a link's address cannot end early", markup.Link("run", "https://x.example/a (1)"), "[run](https://x.example/a%20%281%29)"},
-		{"only the web is linked", markup.Link("run", "javascript:x"), "run"},
 		{"a table aligns numbers", markup.Table([]string{"a", "n:"}, [][]string{{"`x|y`", "1"}}), "| a | n |\n| --- | --: |\n| `x\\|y` | 1 |"},
 		{"a summary is HTML", markup.Summary("<b> `x` #1"), "<summary>&lt;b&gt; <code>x</code> <code>#1</code></summary>"},
 		{"colours go", markup.Log("\x1b[1;31mred\x1b[0m\r\nnext\tcolumn"), "red\nnext\tcolumn"},

@@ -25,10 +25,10 @@ const (
 // IssueTitle returns the title that the bot gives an issue.
 func IssueTitle(state record.Issue) string {
 	suffix := when(state.Generation > 0, fmt.Sprintf(" (part %d)", state.Generation+1))
-	switch {
-	case state.Kind == record.Inbox:
+	switch state.Kind {
+	case record.Inbox:
 		return "Flake inbox " + state.Key + suffix
-	case state.Kind == record.Digest:
+	case record.Digest:
 		start := state.Weeks[len(state.Weeks)-1].Start
 		return fmt.Sprintf("Flake digest %s (%s – %s)", state.Key, start.Format("2 Jan"), start.AddDate(0, 0, 6).Format("2 Jan"))
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,7 +86,7 @@ func FuzzAnyText(f *testing.F) {
 		lines := 1 + strings.Count(text, "\n") + strings.Count(text, "\r") + strings.Count(text, "\u0085") + strings.Count(text, "\u2028") + strings.Count(text, "\u2029")
 		asYAML, _ := YAML("f", text, 1)
 		asJSON, _ := JSON("f", text, 1)
-		for queue := append(asYAML, asJSON...); len(queue) > 0; queue = append(queue[1:], queue[0].Items()...) {
+		for queue := slices.Concat(asYAML, asJSON); len(queue) > 0; queue = append(queue[1:], queue[0].Items()...) {
 			if n := queue[0]; n.File != "f" || n.Line < 1 || n.Line > lines {
 				t.Errorf("%q is at %s:%d", n.Spelling(), n.File, n.Line)
 			}
