@@ -86,3 +86,9 @@ func longestBacktickRun(text string) int {
 	}
 	return longest
 }
+
+// Link makes a link of some inline Markdown. The address must be trusted.
+func Link(label, address string) string {
+	// Even inside a code span, "]:" would make a line that starts with the link into the definition of another.
+	return "[" + strings.ReplaceAll(label, "]:", "] :") + "](" + address + ")"
+}

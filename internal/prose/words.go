@@ -40,7 +40,7 @@ func text(s string) string { return markup.Prose(markup.Truncate(redact.Text(s),
 func code(s string) string { return markup.Code(markup.Truncate(redact.Text(s), longestName)) }
 
 // link takes Markdown of this package's own making, and a path within the repository.
-func (s Site) link(markdown, path string) string { return "[" + markdown + "](" + s.URL + path + ")" }
+func (s Site) link(markdown, path string) string { return markup.Link(markdown, s.URL+path) }
 
 // IssueURL returns an issue's web address.
 func (s Site) IssueURL(number int) string { return fmt.Sprint(s.URL, "/issues/", number) }
