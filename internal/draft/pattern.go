@@ -67,5 +67,23 @@ func join(text string, spans [][]int) (pattern, gist string) {
 		}
 		pattern, gist = pattern+regexp.QuoteMeta(text[span[0]:span[1]]), gist+text[span[0]:span[1]]
 	}
-	return pattern, strings.TrimRight(gist, ".:")
+	return pattern, pairBrackets(strings.TrimRight(gist, ".:"))
+}
+
+// pairBrackets mends the round brackets that lost their other half with the words around it.
+func pairBrackets(gist string) string {
+	var paired strings.Builder
+	open := 0
+	for _, r := range gist {
+		switch {
+		case r == '(':
+			open++
+		case r == ')' && open == 0:
+			continue
+		case r == ')':
+			open--
+		}
+		paired.WriteRune(r)
+	}
+	return paired.String() + strings.Repeat(")", open)
 }
