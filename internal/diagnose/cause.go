@@ -194,6 +194,8 @@ func (s *suspect) proofs() []proof {
 		for _, before := range graph.LeadUp(root, line) {
 			add(before, "An error just before that")
 		}
+	} else if line, found := graph.FinalLine(root); found && graph.Started(root) {
+		add(line, "The last line of its log, which holds no error")
 	}
 	complaints := s.Graph.Complaints(root)
 	for _, event := range slices.Backward(complaints[max(0, len(complaints)-4):]) {

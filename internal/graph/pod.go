@@ -102,6 +102,12 @@ func Started(pod *Object) bool {
 	})
 }
 
+// initializing reports whether the Pod is held up by an init container that still runs.
+func initializing(pod *Object) bool {
+	status := Culprit(pod).Status
+	return status.Get("state", "running") != nil && pod.Str("status", "phase") == "Pending" && slices.Contains(pod.Items("status", "initContainerStatuses"), status)
+}
+
 func (g *Graph) pod(pod *Object) *Trouble {
 	phase := pod.Str("status", "phase")
 	if phase == "Succeeded" || phase == "" && pod.Inert || phase == "Failed" && replaced(pod) {
@@ -113,6 +119,9 @@ func (g *Graph) pod(pod *Object) *Trouble {
 	trouble := g.podFault(pod)
 	if trouble == nil {
 		trouble = fieldTrouble(Waiting, cmp.Or(Culprit(pod).waiting(), "NotReady"), "is "+cmp.Or(Culprit(pod).waiting(), phase)+" and not ready", pod.Get("status", "phase"))
+		if initializing(pod) {
+			trouble.Reason, trouble.Why = "Initializing", "init container "+Culprit(pod).Name()+" has not finished"
+		}
 		if ready := pod.Condition("Ready"); ready.Status != "" {
 			trouble.Quote = ready.Quote()
 		}

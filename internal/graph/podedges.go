@@ -16,8 +16,12 @@ var (
 	missingSecret = regexp.MustCompile(`secret "([^"]+)" not found`)
 	missingDriver = regexp.MustCompile(`driver name (\S+) not found in the list of registered CSI drivers`)
 	unreachable   = regexp.MustCompile(`(?i)refused|time(d )?out|unavailable|no route|unable to ?connect|could not connect|not permitted|no such host|reset by peer|misbehaving|link failure`)
+	waitingFor    = regexp.MustCompile(`[Ww]aiting (?:for|on) (?:the |service )?['"]?([a-z][a-z0-9-]+)`)
 	networkAgent  = regexp.MustCompile(`(^|-)(cilium|calico-node|flannel|ovn|ovs|weave-net|kindnet|antrea-agent|canal|multus|aws-node|cni|kube-router)(-|$)`)
 )
+
+// pollLines is how many lines one round of a polling loop is taken to print.
+const pollLines = 5
 
 // podNeeds goes by how far the Pod has got, since each stage needs other things.
 func (g *Graph) podNeeds(pod *Object) []*Object {
@@ -69,9 +73,18 @@ func (g *Graph) unreachableServices(pod *Object) []*Object {
 				found = append(found, g.Mentioned(pod, logs.Message(line.Text))...)
 			}
 		}
+		// An init container that polls says what for, and calls that no error.
+		if initializing(pod) {
+			for _, line := range log.Tail[max(0, len(log.Tail)-pollLines):] {
+				found = append(found, g.Mentioned(pod, line.Text)...)
+				if match := waitingFor.FindStringSubmatch(line.Text); match != nil {
+					found = append(found, pod.Cluster.Get("Service", pod.Namespace, match[1]))
+				}
+			}
+		}
 	}
 	return slices.DeleteFunc(found, func(o *Object) bool {
-		return o.Type != "APIService" && (o.Type != "Service" || slices.Contains(Backends(o), pod))
+		return o == nil || o.Type != "APIService" && (o.Type != "Service" || slices.Contains(Backends(o), pod))
 	})
 }
 

@@ -216,8 +216,7 @@ func (g *Graph) Telling(o *Object) (snapshot.Quote, bool) {
 }
 
 func lastWords(pod *Object) (snapshot.Quote, bool) {
-	candidates := CrashLogs(pod)
-	for _, log := range candidates {
+	for _, log := range CrashLogs(pod) {
 		if line, ok := log.Telling(); ok {
 			return log.Quote(line), true
 		}
@@ -227,10 +226,19 @@ func lastWords(pod *Object) (snapshot.Quote, bool) {
 		return snapshot.QuoteOf(message), true
 	}
 	// A program that gives up usually says why, in whatever words.
-	if code := exit.Int("exitCode"); code > 0 && code != 137 && code != 143 && len(candidates) > 0 && len(candidates[0].Tail) > 0 {
-		return candidates[0].Quote(candidates[0].Tail[len(candidates[0].Tail)-1]), true
+	if code := exit.Int("exitCode"); code > 0 && code != 137 && code != 143 {
+		return FinalLine(pod)
 	}
 	return snapshot.Quote{}, false
+}
+
+// FinalLine returns the line at which the log of a Pod's failing container ends.
+func FinalLine(pod *Object) (snapshot.Quote, bool) {
+	candidates := CrashLogs(pod)
+	if len(candidates) == 0 || len(candidates[0].Tail) == 0 {
+		return snapshot.Quote{}, false
+	}
+	return candidates[0].Quote(candidates[0].Tail[len(candidates[0].Tail)-1]), true
 }
 
 // Dying lists the errors and last lines of a Pod's failing container, the latest first.

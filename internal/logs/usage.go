@@ -17,7 +17,8 @@ func (b *Builder) skipsUsage(payload []byte) bool {
 	case payload[0]|0x20 == 'u' && (hasFoldedPrefix(payload, "usage:") || hasFoldedPrefix(payload, "usage of ")):
 		b.inUsage = true
 		b.blamePrevious()
-		return true
+		// With no complaint before it, this line is all that the program has to say.
+		return b.tailed > 0
 	}
 	b.inUsage = b.inUsage && !isStructured(payload)
 	return false

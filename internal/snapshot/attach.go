@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,18 +30,24 @@ func (s *Scene) attachLogs() {
 // podAt finds the Pod that a path names. Cluster API's dumps hold controllers' logs without their Pods.
 func (s *Scene) podAt(p place) *Object {
 	key := Key{"Pod", p.namespace, p.pod}
+	var home *Cluster
+	var loose *Object
 	for _, cluster := range s.Clusters {
-		if p.root != "" && cluster.Path != p.root {
-			continue
-		}
-		if pod := cluster.byKey[key]; pod != nil {
-			return pod
-		}
-		if p.root != "" {
-			return cluster.ghost(key)
+		switch pod := cluster.byKey[key]; {
+		case p.root != "" && cluster.Path == p.root:
+			home = cluster
+		case loose == nil && (p.root == "" || cluster.Path == ""):
+			loose = pod
 		}
 	}
-	return nil
+	if home == nil {
+		return loose
+	}
+	// The Pod may be in a list that was saved beside the collector's tree.
+	if pod := cmp.Or(home.byKey[key], loose); pod != nil {
+		return pod
+	}
+	return home.ghost(key)
 }
 
 // podIndex finds Pods by their own name, and by that of their workload.

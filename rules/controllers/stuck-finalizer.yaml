@@ -6,7 +6,7 @@ about: >-
   cannot finish. Leftovers of earlier tests look the same, so it is only suspected unless the test waited for a deletion.
 let:
   finalizers: items(field(self, "metadata.finalizers")) + items(field(self, "spec.finalizers"))
-  remains: said(self, "(?i)remain|finalizer|discovery")
+  remains: said(self, "(?i)remain|finalizer|discovery|drain|evict")
 when:
   - check: trouble(self).reason == "Terminating" && trouble(self).status == "waiting" && size(finalizers) > 0
     says: It {{trouble(self)}}, and still has a finalizer
