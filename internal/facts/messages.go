@@ -31,7 +31,7 @@ func (p Pattern) Value() any { return p }
 func (p Pattern) Equal(other ref.Val) ref.Val { return types.Bool(other == ref.Val(p)) }
 
 var messages = []function{
-	ofObject("said(object, regex)", FactType, "What it says of its trouble now, as `Reason: message`: warnings that still stand, container states, bad conditions. For a Test, its assertion.", func(o *Object, args ...string) ref.Val {
+	ofObject("said(object, regex)", FactType, "What it says of its trouble now, as `Reason: message`: warnings that still stand, container states, bad conditions. For a Test, its assertion, less the value that it wanted.", func(o *Object, args ...string) ref.Val {
 		return withRegexp(args[0], o.Said)
 	}),
 	{"said(object, pattern)", []*types.Type{ObjectType, PatternType}, FactType, "The same, with one of the rule's `patterns`.", func(args ...ref.Val) ref.Val {
@@ -97,22 +97,11 @@ func asStatements(quotes []snapshot.Quote) []graph.Statement {
 func (o *Object) Said(re *regexp.Regexp) ref.Val {
 	switch {
 	case o.pseudo == TestKind:
-		return o.c.firstMatch(nil, re, asStatements(o.c.assertion()))
+		return o.c.asserted(re)
 	case o.Object != nil:
 		return o.c.firstMatch(o.Object, re, o.c.Graph.Statements(o.Object))
 	}
 	return o.c.firstMatch(nil, re, nil)
-}
-
-func (c *Context) assertion() []snapshot.Quote {
-	if c.Test == nil {
-		return nil
-	}
-	var quotes []snapshot.Quote
-	for _, line := range c.Test.Assertion {
-		quotes = append(quotes, snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"})
-	}
-	return quotes
 }
 
 // firstMatch returns the first statement that matches, with the count of all that do.
@@ -231,13 +220,14 @@ func (c *Context) loggedByTest(re *regexp.Regexp) *Fact {
 	var samples []snapshot.Quote
 	if output := c.Report.Outputs[c.Test.File]; output != nil && output.Hits(re) != nil {
 		for _, line := range output.Hits(re).Samples {
-			if line.Number >= c.Test.FirstLine && line.Number <= c.Test.LastLine {
-				samples = append(samples, snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"})
+			quote := snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"}
+			if line.Number >= c.Test.FirstLine && line.Number <= c.Test.LastLine && !c.onlyWanted(re, quote) {
+				samples = append(samples, quote)
 			}
 		}
 	}
 	if len(samples) == 0 {
-		return c.firstMatch(nil, re, asStatements(c.assertion()))
+		return c.asserted(re)
 	}
 	return c.latest(nil, re, samples, len(samples))
 }

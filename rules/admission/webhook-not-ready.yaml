@@ -7,6 +7,7 @@ about: >-
 patterns:
   unanswered: >-
     failed calling webhook \\?"(?P<webhook>[^"\\]+).*(connection refused|operation not permitted|no endpoints available|no route to host|deadline exceeded|i/o timeout|EOF|connection reset|unknown authority)
+  panicked: 'panic serving |Observed a panic|panic: runtime error'
 for: [Test, HelmRelease, Kustomization, Package, ReplicaSet, StatefulSet, DaemonSet, Job, PersistentVolumeClaim, DataVolume, VirtualMachine, MachineSet, Cluster, Certificate]
 let:
   call: said(self, unanswered)
@@ -22,6 +23,8 @@ when:
     says: The webhook's Pod becomes Ready
     quote: 'size(services) == 0 ? [] : [condition(fresh[0], "Ready")]'
     otherwise: The webhook's Pod was Ready long before the call, or keeps restarting.
+  - check: 'size(services) == 0 || !loggedByPods(services[0], panicked).exists(line, line.object in pods)'
+    otherwise: The webhook panics, which a rerun does not mend.
 subject: 'size(services) > 0 ? services[0] : self'
 summary: '{{self}} called the webhook `{{call.groups.webhook}}` while {{services[0]}} was only just coming up.'
 key: '{{size(services) > 0 ? services[0].workload : call.groups.webhook}}'

@@ -4,12 +4,19 @@ class: undetermined
 about: The API server cannot reach the webhook or does not trust it, and no start-up race explains that.
 for: [Test, HelmRelease, Kustomization, Package, ReplicaSet, StatefulSet, DaemonSet, Job, PersistentVolumeClaim, DataVolume, VirtualMachine, MachineSet, Cluster, Certificate]
 message: 'failed calling webhook \\?"(?P<webhook>[^"\\]+)'
+patterns:
+  panicked: 'panic serving |Observed a panic|panic: runtime error'
 let:
   services: mentioned(match).filter(o, o.kind == "Service")
+  panics: loggedByPods(services[0], panicked).filter(line, line.object in backends(services[0]))
 when:
   - check: size(services) > 0 && backends(services[0]).exists(pod, ready(pod))
     says: The webhook's Pod is Ready
     otherwise: The webhook has no ready Pod.
+supports:
+  - check: size(panics) > 0
+    says: The webhook panics
+    quote: panics
 subject: services[0]
 summary: The API server cannot call the webhook `{{match.groups.webhook}}` for {{self}}, although {{services[0]}} has a ready Pod.
 key: '{{services[0].workload}}'

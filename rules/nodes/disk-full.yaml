@@ -8,6 +8,10 @@ message: >-
 when:
   - check: '!match.text.matches("(?i)inotify|watch") && !(self.kind == "Pod" && match.text.matches("^(Error|Completed):"))'
     otherwise: It is a volume or the inotify limit, and not the disk, that has run out.
+  - check: >-
+      self.kind != "Test" || !match.text.matches(r'(?i)\s\W?/[\w.-]+/\S*: no space left') ||
+      match.text.matches(r'/(var/lib/(docker|containerd|containers|buildkit|kubelet|rancher|libvirt)|var/cache|home|root|tmp|opt|usr|_work|workspace)/') ||
+      missing(self, "The path may be on a volume of the code under test, and not on the runner's disk.")
 summary: 'The disk under {{self}} is full.'
 unlike: [volume-full]
 remedy: Rerun on a clean runner. To fix it, prune images and build caches before the test, or give the runner a larger disk.

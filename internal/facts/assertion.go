@@ -1,0 +1,49 @@
+package facts
+
+import (
+	"regexp"
+
+	"github.com/flaketriage/flaketriage/internal/graph"
+	"github.com/flaketriage/flaketriage/internal/snapshot"
+)
+
+var (
+	// wanted matches the part of an assertion that says what should have happened.
+	wanted = regexp.MustCompile(`(?i)\b(?:expected|expecting|wanted|want|(?:does not|should|to) (?:contain|match|equal))` +
+		`(?: (?:an?|the|err|error|message|value|string|output|containing|matching|like|to|be|contain|match))*\s*[:=]?\s*"(?:[^"\\]|\\.)*"|[,;] want(?:ed)?:? .*`)
+	// wantedBelow matches a Gomega matcher's line, under which the wanted value stands.
+	wantedBelow = regexp.MustCompile(`^\s*to (?:equal|contain substring|match error|match regular expression|have prefix|have suffix)\s*$`)
+)
+
+func (c *Context) assertion() []snapshot.Quote {
+	if c.Test == nil {
+		return nil
+	}
+	var quotes []snapshot.Quote
+	for _, line := range c.Test.Assertion {
+		quotes = append(quotes, snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"})
+	}
+	return quotes
+}
+
+// onlyWanted reports whether a line of the test's output matches just in what the test hoped to see.
+// A test that wanted an error and got none is no proof of that error.
+func (c *Context) onlyWanted(re *regexp.Regexp, line snapshot.Quote) bool {
+	for _, above := range c.Test.Assertion {
+		if above.Number == line.Line-1 && wantedBelow.MatchString(above.Text) {
+			return true
+		}
+	}
+	return wanted.MatchString(line.Text) && !re.MatchString(wanted.ReplaceAllString(line.Text, ""))
+}
+
+// asserted returns the first line of the test's assertion that matches in what really happened.
+func (c *Context) asserted(re *regexp.Regexp) *Fact {
+	var statements []graph.Statement
+	for _, statement := range asStatements(c.assertion()) {
+		if !c.onlyWanted(re, statement.Quote) {
+			statements = append(statements, statement)
+		}
+	}
+	return c.firstMatch(nil, re, statements)
+}
