@@ -2,6 +2,7 @@ package facts
 
 import (
 	"regexp"
+	"time"
 
 	"github.com/flaketriage/flaketriage/internal/graph"
 	"github.com/flaketriage/flaketriage/internal/snapshot"
@@ -15,13 +16,18 @@ var (
 	wantedBelow = regexp.MustCompile(`^\s*to (?:equal|contain substring|match error|match regular expression|have prefix|have suffix)\s*$`)
 )
 
+// testQuote quotes a line of the test's output.
+func (c *Context) testQuote(number int, text string, at time.Time) snapshot.Quote {
+	return snapshot.Quote{File: c.Test.File, Line: number, Text: text, Time: at, Clock: "job log"}
+}
+
 func (c *Context) assertion() []snapshot.Quote {
 	if c.Test == nil {
 		return nil
 	}
 	var quotes []snapshot.Quote
 	for _, line := range c.Test.Assertion {
-		quotes = append(quotes, snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"})
+		quotes = append(quotes, c.testQuote(line.Number, line.Text, line.Time))
 	}
 	return quotes
 }

@@ -220,7 +220,7 @@ func (c *Context) loggedByTest(re *regexp.Regexp) *Fact {
 	var samples []snapshot.Quote
 	if output := c.Report.Outputs[c.Test.File]; output != nil && output.Hits(re) != nil {
 		for _, line := range output.Hits(re).Samples {
-			quote := snapshot.Quote{File: c.Test.File, Line: line.Number, Text: line.Text, Time: line.Time, Clock: "job log"}
+			quote := c.testQuote(line.Number, line.Text, line.Time)
 			if line.Number >= c.Test.FirstLine && line.Number <= c.Test.LastLine && !c.onlyWanted(re, quote) {
 				samples = append(samples, quote)
 			}

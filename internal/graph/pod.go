@@ -102,10 +102,10 @@ func Started(pod *Object) bool {
 	})
 }
 
-// initializing reports whether the Pod is held up by an init container that still runs.
-func initializing(pod *Object) bool {
-	status := Culprit(pod).Status
-	return status.Get("state", "running") != nil && pod.Str("status", "phase") == "Pending" && slices.Contains(pod.Items("status", "initContainerStatuses"), status)
+// initializing reports whether the Pod is held up by its culprit, an init container that still runs.
+func initializing(pod *Object, culprit Container) bool {
+	return pod.Str("status", "phase") == "Pending" && culprit.Status.Get("state", "running") != nil &&
+		slices.Contains(pod.Items("status", "initContainerStatuses"), culprit.Status)
 }
 
 func (g *Graph) pod(pod *Object) *Trouble {
@@ -118,9 +118,10 @@ func (g *Graph) pod(pod *Object) *Trouble {
 	}
 	trouble := g.podFault(pod)
 	if trouble == nil {
-		trouble = fieldTrouble(Waiting, cmp.Or(Culprit(pod).waiting(), "NotReady"), "is "+cmp.Or(Culprit(pod).waiting(), phase)+" and not ready", pod.Get("status", "phase"))
-		if initializing(pod) {
-			trouble.Reason, trouble.Why = "Initializing", "init container "+Culprit(pod).Name()+" has not finished"
+		culprit := Culprit(pod)
+		trouble = fieldTrouble(Waiting, cmp.Or(culprit.waiting(), "NotReady"), "is "+cmp.Or(culprit.waiting(), phase)+" and not ready", pod.Get("status", "phase"))
+		if initializing(pod, culprit) {
+			trouble.Reason, trouble.Why = "Initializing", "init container "+culprit.Name()+" has not finished"
 		}
 		if ready := pod.Condition("Ready"); ready.Status != "" {
 			trouble.Quote = ready.Quote()

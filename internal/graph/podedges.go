@@ -63,7 +63,8 @@ func (g *Graph) podNeeds(pod *Object) []*Object {
 
 // unreachableServices lists the Services that a failing Pod says it cannot reach, other than its own.
 func (g *Graph) unreachableServices(pod *Object) []*Object {
-	if Culprit(pod).Exit().Str("reason") == "OOMKilled" {
+	culprit := Culprit(pod)
+	if culprit.Exit().Str("reason") == "OOMKilled" {
 		return nil
 	}
 	var found []*Object
@@ -74,7 +75,7 @@ func (g *Graph) unreachableServices(pod *Object) []*Object {
 			}
 		}
 		// An init container that polls says what for, and calls that no error.
-		if initializing(pod) {
+		if initializing(pod, culprit) {
 			for _, line := range log.Tail[max(0, len(log.Tail)-pollLines):] {
 				found = append(found, g.Mentioned(pod, line.Text)...)
 				if match := waitingFor.FindStringSubmatch(line.Text); match != nil {

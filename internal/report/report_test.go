@@ -44,7 +44,7 @@ func TestEveryOutcomeInEveryFormat(t *testing.T) {
 
 func TestProofAtEachLevelOfDetail(t *testing.T) {
 	v := samples()[verdict.Identified]
-	golden.File(t, "testdata/"+"proof.md", report.Join(
+	golden.File(t, "testdata/proof.md", report.Join(
 		"# Minimal", report.Proof(v, report.Minimal), "# Brief", report.Proof(v, report.Brief), "# Normal", report.Proof(v, report.Normal))+"\n")
 }
 
