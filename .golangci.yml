@@ -26,13 +26,13 @@ linters:
       #   triage → diagnose → {rule, graph} → snapshot → artifact
       rules:
         go-github:
-          files: ["!$test", "!**/internal/github/**", "!**/internal/fakegithub/**"]
+          files: ["!$test", "!**/internal/bot/github/**", "!**/internal/testutil/fakegithub/**"]
           deny:
-            - { pkg: github.com/google/go-github, desc: only internal/github talks to GitHub }
+            - { pkg: github.com/google/go-github, desc: only internal/bot/github talks to GitHub }
         fake:
-          files: ["!$test", "!**/internal/fakegithub/**"]
+          files: ["!$test", "!**/internal/testutil/fakegithub/**"]
           deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/fakegithub, desc: the fake is for tests }
+            - { pkg: github.com/flaketriage/flaketriage/internal/testutil/fakegithub, desc: the fake is for tests }
         below-bot:
           files: ["!$test", "**/internal/**", "!**/internal/bot/**"]
           deny:
@@ -42,28 +42,28 @@ linters:
           files: ["!$test", "**/internal/{tracker,report}/**"]
           deny:
             - { pkg: net/http, desc: tracker and report do no I/O }
-            - { pkg: github.com/flaketriage/flaketriage/internal/github, desc: github carries out plans and is not called by their makers }
+            - { pkg: github.com/flaketriage/flaketriage/internal/bot/github, desc: github carries out plans and is not called by their makers }
         analysis:
           files: ["!$test", "**/triage/*.go", "**/internal/{diagnose,rule,graph,snapshot,logs,kubetext,testlog,artifact}/**"]
           deny:
             - { pkg: net/http, desc: analysis never touches the network }
             - { pkg: github.com/flaketriage/flaketriage/internal/bot, desc: analysis knows nothing of GitHub }
-            - { pkg: github.com/flaketriage/flaketriage/internal/github, desc: analysis knows nothing of GitHub }
-            - { pkg: github.com/flaketriage/flaketriage/internal/tracker, desc: analysis knows nothing of GitHub }
+            - { pkg: github.com/flaketriage/flaketriage/internal/bot/github, desc: analysis knows nothing of GitHub }
+            - { pkg: github.com/flaketriage/flaketriage/internal/bot/tracker, desc: analysis knows nothing of GitHub }
             - { pkg: github.com/flaketriage/flaketriage/internal/report, desc: analysis ends at the Verdict }
         below-diagnose:
           files: ["!$test", "**/internal/{rule,graph,snapshot,logs,kubetext,testlog,artifact}/**"]
           deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/diagnose, desc: diagnose is above this package }
+            - { pkg: github.com/flaketriage/flaketriage/internal/analysis/diagnose, desc: diagnose is above this package }
         below-rules:
           files: ["!$test", "**/internal/{snapshot,logs,kubetext,testlog,artifact}/**"]
           deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/rule, desc: rule is above this package }
-            - { pkg: github.com/flaketriage/flaketriage/internal/graph, desc: graph is above this package }
+            - { pkg: github.com/flaketriage/flaketriage/internal/analysis/rule, desc: rule is above this package }
+            - { pkg: github.com/flaketriage/flaketriage/internal/analysis/graph, desc: graph is above this package }
         below-snapshot:
           files: ["!$test", "**/internal/{logs,kubetext,testlog,artifact}/**"]
           deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/snapshot, desc: snapshot is above this package }
+            - { pkg: github.com/flaketriage/flaketriage/internal/evidence, desc: snapshot is above this package }
         leaves:
           list-mode: lax
           files: ["!$test", "**/internal/{config,kinds,redact,markup,strictyaml,textenc,tree}/**"]

@@ -9,16 +9,16 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/flaketriage/flaketriage/internal/diagnose"
-	"github.com/flaketriage/flaketriage/internal/engine"
-	"github.com/flaketriage/flaketriage/internal/ruletest"
+	"github.com/flaketriage/flaketriage/internal/analysis/diagnose"
+	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
+	"github.com/flaketriage/flaketriage/internal/evidence/load"
 )
 
 // TestPartialEvidence takes each part of each match away in turn. Snapshots are often partial,
 // and then a rule may stop matching, but it may not break or leave a hole in its text.
 func TestPartialEvidence(t *testing.T) {
 	set := catalogue(t)
-	reader := engine.NewReader(set)
+	reader := load.NewReader(set.Patterns())
 	for _, r := range set {
 		fixtures, err := ruletest.Fixtures(r)
 		if err != nil {
@@ -30,8 +30,8 @@ func TestPartialEvidence(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				doctor := diagnose.Doctor{Rules: set, Warn: func(err error) { t.Errorf("%s/%s without %s: %v", r.ID, fixture.Name, lacking, err) }}
-				for _, cause := range doctor.Diagnose(t.Context(), report).Causes {
+				diagnoser := diagnose.Diagnoser{Rules: set, Warn: func(err error) { t.Errorf("%s/%s without %s: %v", r.ID, fixture.Name, lacking, err) }}
+				for _, cause := range diagnoser.Diagnose(t.Context(), report).Causes {
 					if unfilled.MatchString(cause.Summary) {
 						t.Errorf("%s/%s without %s: %s says %q", r.ID, fixture.Name, lacking, cause.Rule, cause.Summary)
 					}

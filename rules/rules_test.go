@@ -9,9 +9,9 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/flaketriage/flaketriage/internal/logs"
-	"github.com/flaketriage/flaketriage/internal/rule"
-	"github.com/flaketriage/flaketriage/internal/ruletest"
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
+	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 	"github.com/flaketriage/flaketriage/rules"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flaketriage/flaketriage/internal/fakegithub"
+	"github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 // workflow is what the tests read of an example.

@@ -15,7 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/flaketriage/flaketriage/internal/golden"
+	"github.com/flaketriage/flaketriage/internal/testutil/golden"
 )
 
 // parameter is an input or an output in action.yml.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/fakegithub"
+	"github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/golden"
+	"github.com/flaketriage/flaketriage/internal/testutil/golden"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/flaketriage/flaketriage/internal/diagnose"
-	"github.com/flaketriage/flaketriage/internal/engine"
+	"github.com/flaketriage/flaketriage/internal/analysis/diagnose"
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/evidence/load"
 	"github.com/flaketriage/flaketriage/internal/redact"
-	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -47,11 +47,11 @@ func Analyze(ctx context.Context, paths []string, options Options) (*verdict.Ver
 	for i, dir := range options.Rules {
 		dirs[i] = rule.Dir{Name: dir.Name, FS: dir.FS}
 	}
-	rules, problems := engine.Rules(dirs, options.Disable)
+	rules, problems := rule.InForce(dirs, options.Disable)
 	for _, problem := range problems {
 		warn(problem)
 	}
-	reader, doctor := engine.NewReader(rules), diagnose.Doctor{Rules: rules, Warn: warn}
+	reader, diagnoser := load.NewReader(rules.Patterns()), diagnose.Diagnoser{Rules: rules, Warn: warn}
 	reader.Progress = options.Progress
 	if len(options.Baseline) > 0 {
 		green, err := reader.Read(ctx, options.Baseline)
@@ -61,13 +61,13 @@ func Analyze(ctx context.Context, paths []string, options Options) (*verdict.Ver
 		for _, gap := range green.Gaps {
 			warn(errors.New("baseline: " + gap))
 		}
-		doctor.Discount(ctx, green)
+		diagnoser.Discount(ctx, green)
 	}
 	report, err := reader.Read(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	v := doctor.Diagnose(ctx, report)
+	v := diagnoser.Diagnose(ctx, report)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flaketriage/flaketriage/internal/fakegithub"
+	"github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/fakegithub"
+	"github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 // The faults are those of a made-up operator, so that no built-in rule has a say.

@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/engine"
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/rule"
 	"github.com/flaketriage/flaketriage/triage"
 )
 
@@ -34,7 +33,7 @@ func loadRules(options triage.Options) (rule.Set, []error) {
 	for i, dir := range options.Rules {
 		dirs[i] = rule.Dir{Name: dir.Name, FS: dir.FS}
 	}
-	return engine.Rules(dirs, options.Disable)
+	return rule.InForce(dirs, options.Disable)
 }
 
 // inForce is loadRules for the flags, with each problem as a warning.

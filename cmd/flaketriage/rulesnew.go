@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/authoring/draft"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/draft"
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/rule"
 )
 
 func newRulesNewCommand(env *environment) *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flaketriage/flaketriage/internal/rule"
-	"github.com/flaketriage/flaketriage/internal/ruledoc"
-	"github.com/flaketriage/flaketriage/internal/ruletest"
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/authoring/ruledoc"
+	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
 )
 
 func newRulesListCommand(env *environment) *cobra.Command {

@@ -11,10 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/engine"
-	"github.com/flaketriage/flaketriage/internal/rule"
-	"github.com/flaketriage/flaketriage/internal/ruletest"
 )
 
 func newRulesTestCommand(env *environment) *cobra.Command {
@@ -99,7 +98,7 @@ func chooseRules(set rule.Set, names []string, own bool) (chosen rule.Set, err e
 		}
 	}
 	if len(names) == 0 {
-		chosen = slices.DeleteFunc(slices.Clone(set), func(r *rule.Rule) bool { return own && r.Dir.Name == engine.BuiltIn.Name })
+		chosen = slices.DeleteFunc(slices.Clone(set), func(r *rule.Rule) bool { return own && r.Dir.Name == rule.BuiltIn.Name })
 	}
 	if len(chosen) == 0 {
 		return nil, errors.New("there is no rule to test: a rule is a .yaml file, and `flaketriage rules new` drafts one")

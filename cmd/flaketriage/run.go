@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/triage"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/fakegithub"
+	"github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 func TestRunKeepsOneCommentAndOneIssuePerCause(t *testing.T) {

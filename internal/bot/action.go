@@ -10,9 +10,9 @@ import (
 
 	"github.com/sethvargo/go-githubactions"
 
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/render"
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/prose"
 	"github.com/flaketriage/flaketriage/internal/redact"
 )
 
@@ -46,7 +46,7 @@ func Action(ctx context.Context, getenv func(string) string, stdout io.Writer, o
 		err = a.act(ctx, stdout, o)
 	}
 	if err != nil {
-		a.summary = append(a.summary, prose.Notice("flaketriage did not finish: "+err.Error()))
+		a.summary = append(a.summary, render.Notice("flaketriage did not finish: "+err.Error()))
 	}
 	if err = errors.Join(err, a.finish()); err != nil && !strict {
 		o.Warn(err.Error())
@@ -146,7 +146,7 @@ func (a *action) backfill(ctx context.Context) error {
 		return err
 	}
 	done, err := a.bot.Backfill(ctx, Backfill{Since: since, Shard: shard})
-	a.summary = append(a.summary, prose.Notice(done.String()))
+	a.summary = append(a.summary, render.Notice(done.String()))
 	if done.Resume.IsZero() {
 		a.bot.Log(done.String())
 	} else {

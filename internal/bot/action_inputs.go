@@ -13,7 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 )
 
 var (

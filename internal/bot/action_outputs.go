@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/bot/render"
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/prose"
 	"github.com/flaketriage/flaketriage/internal/report"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -67,7 +67,7 @@ func (a *action) outputVerdict(v *verdict.Verdict) error {
 // finish hands the outputs and the summary to the runner.
 func (a *action) finish() error {
 	if a.bot != nil {
-		a.summary = slices.Insert(a.summary, 0, prose.Warnings(a.bot.warnings))
+		a.summary = slices.Insert(a.summary, 0, render.Warnings(a.bot.warnings))
 	}
 	summary := ""
 	for _, block := range a.summary {
@@ -110,7 +110,7 @@ func (r Result) String() string {
 	for _, f := range r.Failures {
 		line := f.Section.JobName + ": " + report.Headline(f.Verdict)
 		if r.OnPull {
-			line += "\n  " + prose.AssessmentName(f.Section.Assessment)
+			line += "\n  " + render.AssessmentName(f.Section.Assessment)
 		}
 		for _, missing := range f.Section.Missing {
 			line += "\n  " + missing

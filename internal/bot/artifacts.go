@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 )
 
 // clockSlack allows for the clocks of the runner and of GitHub.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 // DefaultSince is how far back a backfill goes unless told.
@@ -106,7 +106,7 @@ func (b *Bot) backfill(ctx context.Context, request Backfill, scratch string, do
 	if err := b.loadHistory(ctx); err != nil {
 		return err
 	}
-	progress := record.Progress{Shard: request.Shard.String(), From: done.Resume, Until: done.Resume}
+	progress := stored.Progress{Shard: request.Shard.String(), From: done.Resume, Until: done.Resume}
 	if !request.Restart {
 		progress = b.history.Resume(progress)
 	}

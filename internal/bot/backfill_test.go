@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 var whole = bot.Shard{Index: 1, Count: 1}

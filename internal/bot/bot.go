@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/render"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/prose"
 	"github.com/flaketriage/flaketriage/internal/redact"
-	"github.com/flaketriage/flaketriage/internal/tracker"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -40,7 +40,7 @@ type Bot struct {
 	api    *github.Client
 	writes writer
 	repo   github.Repository
-	site   prose.Site
+	site   render.Site
 	config config.Config
 	// logins lists the accounts whose records count.
 	logins []string
@@ -83,7 +83,7 @@ func New(o Options) (*Bot, error) {
 
 func (b *Bot) use(c config.Config) {
 	b.config, b.logins = c, slices.Clone(c.BotLogins)
-	b.site = prose.Site{URL: b.repo.URL, DefaultBranch: b.repo.DefaultBranch, Config: c}
+	b.site = render.Site{URL: b.repo.URL, DefaultBranch: b.repo.DefaultBranch, Config: c}
 }
 
 // connect reads the repository, its configuration and the token's account.

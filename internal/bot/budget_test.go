@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -22,11 +22,11 @@ func apiRequests(w *world) int {
 // fill gives an issue hits of the last weeks, each on a pull request of its own, until it has so many comments.
 func (w *world) fill(issue fake.Issue, c verdict.Cause, comments int) {
 	for i := len(issue.Comments); i < comments; i++ {
-		hit := record.Hit{Title: c.Title, Tests: c.Tests, Sighting: record.Sighting{
+		hit := stored.Hit{Title: c.Title, Tests: c.Tests, Sighting: stored.Sighting{
 			Fingerprint: c.Fingerprint, Run: int64(1e10 + i), Attempt: 1, Job: int64(5e10 + i), JobName: "e2e", Commit: fingerprint(fmt.Sprint(i)) + fingerprint(fmt.Sprint(-i)),
-			Time: w.Now().Add(-time.Duration(i) * 37 * time.Minute), Lane: record.PullRequest, Pull: 10000 + i, Author: fmt.Sprint("author-", i),
+			Time: w.Now().Add(-time.Duration(i) * 37 * time.Minute), Lane: stored.PullRequest, Pull: 10000 + i, Author: fmt.Sprint("author-", i),
 		}}
-		w.AddComment(issue.Number, fake.Bot, record.Seal(record.Entry{Hits: []record.Hit{hit}})+"Hit.")
+		w.AddComment(issue.Number, fake.Bot, stored.Seal(stored.Entry{Hits: []stored.Hit{hit}})+"Hit.")
 	}
 }
 
@@ -35,8 +35,8 @@ func TestRequestsOfARunDoNotGrowWithTheHits(t *testing.T) {
 	const issues = 500
 	w.play(nil, red(flake))
 	for i := range issues - 1 {
-		state := record.Issue{Kind: record.Tracking, Key: fingerprint(fmt.Sprint(i))}
-		w.AddIssue(fake.Issue{Author: fake.Bot, Title: "Flake: another", Labels: []string{"flaketriage"}, Body: record.Block(state, "Quiet.")})
+		state := stored.Issue{Kind: stored.Tracking, Key: fingerprint(fmt.Sprint(i))}
+		w.AddIssue(fake.Issue{Author: fake.Bot, Title: "Flake: another", Labels: []string{"flaketriage"}, Body: stored.Block(state, "Quiet.")})
 	}
 	w.fill(w.issue("harbor"), flake, tracker.RolloverComments-2)
 	w.play(nil, red(flake))

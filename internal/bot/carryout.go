@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 const (
@@ -129,7 +129,7 @@ func (b *Bot) findOut(ctx context.Context, step tracker.Step) error {
 // adopt takes GitHub's word for an issue that has changed under the plan.
 func (b *Bot) adopt(issue *tracker.Issue, raw github.Issue) error {
 	issue.Doubt()
-	if err := b.refresh(issue, raw); !errors.Is(err, record.ErrAbsent) {
+	if err := b.refresh(issue, raw); !errors.Is(err, stored.ErrAbsent) {
 		return err
 	}
 	return nil
@@ -205,8 +205,8 @@ func (b *Bot) link(ctx context.Context, s tracker.Link) error {
 	thread := github.Thread{Number: s.Target}
 	comments, err := b.api.Comments(ctx, thread, 0)
 	if err == nil && !slices.ContainsFunc(comments, func(c github.Comment) bool {
-		entry, _ := record.Open[record.Entry](c.Body)
-		return b.trusts(c.Author) && entry.Note != nil && entry.Note.Kind == record.LinkNote
+		entry, _ := stored.Open[stored.Entry](c.Body)
+		return b.trusts(c.Author) && entry.Note != nil && entry.Note.Kind == stored.LinkNote
 	}) {
 		_, err = b.writes.CreateComment(ctx, thread, b.site.Link(s))
 	}

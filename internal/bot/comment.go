@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 // maxCommentRounds is ample for a matrix of jobs that all finish at once.
@@ -21,7 +21,7 @@ func (b *Bot) tell(ctx context.Context, t *triageRun, result *Result, passed []*
 	if pull == nil || (!pull.Open && len(passed) == 0) {
 		return nil
 	}
-	var mine record.Comment
+	var mine stored.Comment
 	speak, err := b.stillNews(ctx, t, len(result.Failures) > 0)
 	if err != nil {
 		return err
@@ -31,7 +31,7 @@ func (b *Bot) tell(ctx context.Context, t *triageRun, result *Result, passed []*
 			mine.Sections = append(mine.Sections, f.Section)
 		}
 	}
-	change := func(c record.Comment) record.Comment {
+	change := func(c stored.Comment) stored.Comment {
 		c = tracker.Merge(c, mine)
 		for _, f := range passed {
 			c = tracker.Resolve(c, f.success(t))
@@ -69,30 +69,30 @@ func (b *Bot) stillNews(ctx context.Context, t *triageRun, failed bool) (bool, e
 }
 
 // ownComments returns the bot's comments on a pull request, oldest first, and their merged state. There are several only after a race.
-func (b *Bot) ownComments(ctx context.Context, thread github.Thread) (own []github.Comment, state record.Comment, err error) {
+func (b *Bot) ownComments(ctx context.Context, thread github.Thread) (own []github.Comment, state stored.Comment, err error) {
 	comments, err := b.api.Comments(ctx, thread, 0)
 	for _, c := range comments {
-		stored, openErr := record.Open[record.Comment](c.Body)
-		if !b.trusts(c.Author) || errors.Is(openErr, record.ErrAbsent) {
+		saved, openErr := stored.Open[stored.Comment](c.Body)
+		if !b.trusts(c.Author) || errors.Is(openErr, stored.ErrAbsent) {
 			continue
 		} else if openErr != nil {
 			return nil, state, fmt.Errorf("cannot update the comment on %s: %w", thread, openErr)
 		}
-		own, state = append(own, c), tracker.Merge(state, stored)
+		own, state = append(own, c), tracker.Merge(state, saved)
 	}
 	return own, state, err
 }
 
 // editComment applies a change to a pull request's one comment. GitHub has no compare-and-swap, and other jobs write at the
 // same time: so it writes, waits, reads again and merges, until what it reads needs no change.
-func (b *Bot) editComment(ctx context.Context, number int, change func(record.Comment) record.Comment) (record.Comment, string, error) {
+func (b *Bot) editComment(ctx context.Context, number int, change func(stored.Comment) stored.Comment) (stored.Comment, string, error) {
 	thread := github.Thread{Number: number, Pull: true}
-	var state record.Comment
+	var state stored.Comment
 	var created []github.Comment
 	writes, quiet, unsure := 0, 0, 0
 	for range maxCommentRounds {
 		began := time.Now()
-		own, stored, err := b.ownComments(ctx, thread)
+		own, saved, err := b.ownComments(ctx, thread)
 		if err != nil {
 			return state, "", err
 		}
@@ -101,7 +101,7 @@ func (b *Bot) editComment(ctx context.Context, number int, change func(record.Co
 			own, created = created, nil
 		}
 		// Whatever was seen in any round is kept, in case its writer has been overwritten and has gone.
-		if state = change(tracker.Merge(stored, state)); len(state.Sections) == 0 {
+		if state = change(tracker.Merge(saved, state)); len(state.Sections) == 0 {
 			return state, "", nil
 		}
 		body := b.site.Comment(state)
@@ -112,7 +112,7 @@ func (b *Bot) editComment(ctx context.Context, number int, change func(record.Co
 				created = []github.Comment{comment}
 				b.wroteAs(comment.Author)
 			}
-		case own[0].Body != body && (writes > 0 || !sameState(stored, state)):
+		case own[0].Body != body && (writes > 0 || !sameState(saved, state)):
 			err = unlessAbsent(b.writes.EditComment(ctx, thread, own[0].ID, body))
 		case len(own) > 1:
 			err = b.writes.DeleteComment(ctx, thread, own[len(own)-1].ID)
@@ -136,4 +136,4 @@ func (b *Bot) editComment(ctx context.Context, number int, change func(record.Co
 	return state, "", fmt.Errorf("cannot update the comment on %s: %w", thread, errUnsettled)
 }
 
-func sameState(a, b record.Comment) bool { return record.Seal(a) == record.Seal(b) }
+func sameState(a, b stored.Comment) bool { return stored.Seal(a) == stored.Seal(b) }

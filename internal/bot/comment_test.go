@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 func TestJobsAndWorkflowsShareOneComment(t *testing.T) {
@@ -118,7 +118,7 @@ func TestTheCommentOfAHugeMatrixFitsByDroppingDetail(t *testing.T) {
 	pull := w.pull()
 	run := w.play(pull, jobs...)
 	body := w.Comments(pull.Number)[0].Body
-	if len(body) > record.MaxBody || strings.Count(body, "<details>") != strings.Count(body, "</details>") {
+	if len(body) > stored.MaxBody || strings.Count(body, "<details>") != strings.Count(body, "</details>") {
 		t.Errorf("the comment has %d bytes, or is cut through its markup", len(body))
 	}
 	for _, j := range jobs {

@@ -3,8 +3,8 @@ package bot
 import (
 	"context"
 
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 // maxCorrections bounds the requests of the run that finds the default branch broken.
@@ -15,7 +15,7 @@ func (b *Bot) correctOthers(ctx context.Context, failed []*examined) error {
 	var all []tracker.Correction
 	for _, f := range failed {
 		for i, finding := range f.findings {
-			if o := f.occurrences[i]; !f.partial && !finding.NoHistory && o.Hit.Lane != record.Fork {
+			if o := f.occurrences[i]; !f.partial && !finding.NoHistory && o.Hit.Lane != stored.Fork {
 				all = append(all, b.planner().Past(o).Corrections(o.Hit.Sighting, finding)...)
 			}
 		}
@@ -34,7 +34,7 @@ func (b *Bot) correct(ctx context.Context, c tracker.Correction) error {
 	if err != nil || !pull.Open {
 		return err
 	}
-	_, _, err = b.editComment(ctx, c.Pull, func(comment record.Comment) record.Comment {
+	_, _, err = b.editComment(ctx, c.Pull, func(comment stored.Comment) stored.Comment {
 		for i := range comment.Sections {
 			tracker.Correct(&comment.Sections[i], c.Finding)
 		}

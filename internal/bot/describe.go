@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/render"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/prose"
-	"github.com/flaketriage/flaketriage/internal/record"
 	"github.com/flaketriage/flaketriage/internal/redact"
-	"github.com/flaketriage/flaketriage/internal/tracker"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -38,16 +38,16 @@ func clipAll(texts []string, count, length int) (clipped []string) {
 	return clipped
 }
 
-func causeRecord(c verdict.Cause, run int64) record.Cause {
-	return record.Cause{
+func causeRecord(c verdict.Cause, run int64) stored.Cause {
+	return stored.Cause{
 		Rule: clip(c.Rule, longestName), Title: clip(c.Title, longestSentence/2), Class: c.Class, Outcome: c.Outcome,
-		Summary: clip(c.Summary, longestSentence), Remedy: clip(c.Remedy, longestSentence), Quote: prose.Quote(c.Evidence), Run: run,
+		Summary: clip(c.Summary, longestSentence), Remedy: clip(c.Remedy, longestSentence), Quote: render.Quote(c.Evidence), Run: run,
 	}
 }
 
 // sighting describes a job of the run, with no cause yet.
-func (t *triageRun) sighting(job github.Job, now func() time.Time) record.Sighting {
-	s := record.Sighting{
+func (t *triageRun) sighting(job github.Job, now func() time.Time) stored.Sighting {
+	s := stored.Sighting{
 		Run: t.run.ID, Attempt: t.Attempt, Job: job.ID, JobName: clip(job.Name, longestName), WorkflowID: t.run.WorkflowID,
 		Time: cmp.Or(job.Completed, now()), Provisional: job.Running, Backfill: t.backfill,
 	}
@@ -84,20 +84,20 @@ func (f *examined) unexplained() []string {
 
 // occurrences turns a failure into a hit for each cause, or into one unexplained hit.
 func (b *Bot) occurrences(t *triageRun, f *examined) []tracker.Occurrence {
-	base := tracker.Occurrence{Hit: record.Hit{Sighting: t.sighting(f.job, b.now)}, Base: t.origin.base(), Tested: t.run.Created}
+	base := tracker.Occurrence{Hit: stored.Hit{Sighting: t.sighting(f.job, b.now)}, Base: t.origin.base(), Tested: t.run.Created}
 	base.Hit.Soft = f.soft
-	base.OnDefault = t.origin.lane == record.DefaultBranch || (t.origin.pull != nil && t.origin.pull.BaseBranch == b.repo.DefaultBranch)
+	base.OnDefault = t.origin.lane == stored.DefaultBranch || (t.origin.pull != nil && t.origin.pull.BaseBranch == b.repo.DefaultBranch)
 	var all []tracker.Occurrence
 	for _, c := range f.causes() {
 		o := base
-		o.Cause, o.Aliases, o.Proof = causeRecord(c, t.run.ID), c.Aliases, prose.HitProof(f.verdict, &c)
+		o.Cause, o.Aliases, o.Proof = causeRecord(c, t.run.ID), c.Aliases, render.HitProof(f.verdict, &c)
 		o.Hit.Fingerprint, o.Hit.Rule, o.Hit.Title, o.Hit.Class, o.Hit.Outcome = c.Fingerprint, o.Cause.Rule, o.Cause.Title, c.Class, c.Outcome
 		o.Hit.Tests, o.Hit.Images = clipAll(c.Tests, mostNames, longestName), clipAll(c.Images, mostNames, longestName)
 		all = append(all, o)
 	}
 	if len(all) == 0 {
-		base.Hit.Fingerprint, base.Hit.Title, base.Hit.Outcome = record.Unexplained, "No cause was found", f.verdict.Outcome
-		base.Hit.Tests, base.Proof = clipAll(f.unexplained(), mostNames, longestName), prose.HitProof(f.verdict, nil)
+		base.Hit.Fingerprint, base.Hit.Title, base.Hit.Outcome = stored.Unexplained, "No cause was found", f.verdict.Outcome
+		base.Hit.Tests, base.Proof = clipAll(f.unexplained(), mostNames, longestName), render.HitProof(f.verdict, nil)
 		if f.verdict.Outcome == verdict.NoEvidence {
 			base.Hit.Title = "Too little evidence to find a cause"
 		}
@@ -122,13 +122,13 @@ func (b *Bot) occurrences(t *triageRun, f *examined) []tracker.Occurrence {
 }
 
 // section identifies a job's section of the comment.
-func (t *triageRun) section(job github.Job) record.Section {
-	s := record.Section{
+func (t *triageRun) section(job github.Job) stored.Section {
+	s := stored.Section{
 		Workflow: clip(cmp.Or(t.run.Path, t.run.Name), longestName), JobName: clip(job.Name, longestSentence), Ordinal: ordinal(job, t.jobs),
 		Run: t.run.ID, Attempt: t.Attempt, Job: job.ID, Provisional: job.Running,
 	}
 	if o := t.origin; o != nil {
-		s.Commit, s.Base, s.Fork = o.commit, o.base(), o.lane == record.Fork
+		s.Commit, s.Base, s.Fork = o.commit, o.base(), o.lane == stored.Fork
 	}
 	return s
 }
@@ -144,9 +144,9 @@ func (b *Bot) report(t *triageRun, f *examined) Failure {
 	s.TimedOut = f.job.Conclusion == github.Cancelled || f.job.Conclusion == github.TimedOut
 	s.Failed, s.Passed = clipAll(testsWith(v, verdict.Failed), mostFailedTests, longestName), len(testsWith(v, verdict.Passed))
 	s.FailedSteps = clipAll(stepsWith(f.job, github.Failure, github.Cancelled), mostNames, longestName)
-	s.Unexplained, s.Quote = clipAll(f.unexplained(), mostNames, longestName), prose.Complaint(v)
+	s.Unexplained, s.Quote = clipAll(f.unexplained(), mostNames, longestName), render.Complaint(v)
 	s.Missing, s.Warnings = clipAll(f.missing, mostNames, longestSentence), b.problems[:min(len(b.problems), mostNames)]
-	s.Proofs = prose.Proofs(v, t.run.ID, f.artifacts)
+	s.Proofs = render.Proofs(v, t.run.ID, f.artifacts)
 	tracker.Conclude(&s)
 	v.Gaps = slices.Concat(s.Missing, v.Gaps)
 	failure := Failure{Section: s, Verdict: v}

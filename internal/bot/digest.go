@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 const (
@@ -63,7 +63,7 @@ func (b *Bot) Digest(ctx context.Context) (Published, error) {
 	if err != nil {
 		return published, errors.Join(faults, err)
 	}
-	earlier := slices.DeleteFunc(b.history.StoredWeeks(), func(w record.Week) bool { return !w.Start.Before(weeks[0].Start) })
+	earlier := slices.DeleteFunc(b.history.StoredWeeks(), func(w stored.Week) bool { return !w.Start.Before(weeks[0].Start) })
 	digest := b.planner().Digest(append(earlier, weeks...), hits, wrong)
 	b.digest = b.site.Digest(digest)
 	published.Markdown = b.digest
@@ -74,8 +74,8 @@ func (b *Bot) Digest(ctx context.Context) (Published, error) {
 	return published, errors.Join(faults, b.tolerate(err))
 }
 
-func (b *Bot) publish(ctx context.Context, weeks []record.Week, silences []tracker.Silence) error {
-	state := record.Issue{Kind: record.Digest, Key: tracker.WeekName(weeks[len(weeks)-1].Start), Weeks: weeks}
+func (b *Bot) publish(ctx context.Context, weeks []stored.Week, silences []tracker.Silence) error {
+	state := stored.Issue{Kind: stored.Digest, Key: tracker.WeekName(weeks[len(weeks)-1].Start), Weeks: weeks}
 	for _, silence := range silences {
 		if silence.Stopped() {
 			state.Stopped = append(state.Stopped, silence.Stop)
@@ -95,27 +95,27 @@ func (b *Bot) publish(ctx context.Context, weeks []record.Week, silences []track
 }
 
 // countWeeks returns the totals that a digest is to store, its own week's last, and that week's hits.
-func (b *Bot) countWeeks(ctx context.Context, start time.Time) ([]record.Week, []tracker.FiledHit, error) {
+func (b *Bot) countWeeks(ctx context.Context, start time.Time) ([]stored.Week, []tracker.FiledHit, error) {
 	survey := b.newSurvey()
-	var weeks []record.Week
-	var previous record.Week
+	var weeks []stored.Week
+	var previous stored.Week
 	if issue := b.history.DigestOf(start); issue != nil && len(issue.State.Weeks) > 0 {
 		last := len(issue.State.Weeks) - 1
 		weeks, previous = slices.Clone(issue.State.Weeks[:last]), issue.State.Weeks[last]
 	}
 	week, hits, err := b.countWeek(ctx, survey, start, previous)
 	if err != nil || week.Runs == 0 {
-		return []record.Week{week}, nil, err
+		return []stored.Week{week}, nil, err
 	}
 	weeks = append(weeks, week)
-	stored := b.history.StoredWeeks()
+	saved := b.history.StoredWeeks()
 	for len(weeks) <= firstDigestWeeks {
 		before := weeks[0].Start.Add(-tracker.Week)
 		left, limited := b.api.Remaining()
-		if (limited && left < spareRequests) || !b.history.HasHitsIn(before) || slices.ContainsFunc(stored, func(w record.Week) bool { return !w.Start.Before(before) && w.Start.Before(weeks[0].Start) }) {
+		if (limited && left < spareRequests) || !b.history.HasHitsIn(before) || slices.ContainsFunc(saved, func(w stored.Week) bool { return !w.Start.Before(before) && w.Start.Before(weeks[0].Start) }) {
 			break
 		}
-		earlier, _, err := b.countWeek(ctx, survey, before, record.Week{})
+		earlier, _, err := b.countWeek(ctx, survey, before, stored.Week{})
 		if errors.Is(err, github.ErrRateLimited) {
 			break
 		} else if err != nil {
@@ -127,14 +127,14 @@ func (b *Bot) countWeeks(ctx context.Context, start time.Time) ([]record.Week, [
 }
 
 // countWeek costs a request for each run, so it keeps the previous count while nothing has changed.
-func (b *Bot) countWeek(ctx context.Context, survey *survey, start time.Time, previous record.Week) (record.Week, []tracker.FiledHit, error) {
+func (b *Bot) countWeek(ctx context.Context, survey *survey, start time.Time, previous stored.Week) (stored.Week, []tracker.FiledHit, error) {
 	if err := b.carryOut(ctx, func(p tracker.Planner) tracker.Plan { return p.StudyWeek(start) }); err != nil {
-		return record.Week{}, nil, err
+		return stored.Week{}, nil, err
 	}
 	hits := b.planner().HitsIn(start)
 	runs, err := b.api.RunsCreated(ctx, start.Add(-rerunLookback), start.Add(tracker.Week))
 	if err != nil {
-		return record.Week{}, nil, err
+		return stored.Week{}, nil, err
 	}
 	runs = slices.DeleteFunc(runs, func(run github.Run) bool { return run.Updated.Before(start) })
 	hash := sha256.New()
@@ -153,18 +153,18 @@ func (b *Bot) countWeek(ctx context.Context, survey *survey, start time.Time, pr
 	for _, run := range runs {
 		jobs, err := survey.jobs(ctx, run)
 		if err != nil {
-			return record.Week{}, nil, err
+			return stored.Week{}, nil, err
 		}
 		for _, job := range b.e2eJobs(jobs) {
 			if !tracker.InWeek(job.Completed, start) || slices.ContainsFunc(hits, func(h tracker.FiledHit) bool { return h.Job == job.ID }) {
 				continue
 			}
 			if _, counts, err := b.ranToAnEnd(ctx, job); err != nil {
-				return record.Week{}, nil, err
+				return stored.Week{}, nil, err
 			} else if counts {
 				ended = append(ended, tracker.JobRun{
 					Run: run.ID, Attempt: job.Attempt, Job: job.ID, Name: clip(job.Name, longestName), Ended: job.Completed,
-					Red: job.Conclusion != github.Success, OnDefault: b.laneOf(run, jobs) == record.DefaultBranch,
+					Red: job.Conclusion != github.Success, OnDefault: b.laneOf(run, jobs) == stored.DefaultBranch,
 				})
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 // toWeek moves to the Monday morning so many weeks after the test began.

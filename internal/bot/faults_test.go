@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 // state is all that people can see of the repository.
@@ -66,9 +66,9 @@ func (w *world) firstAttemptOf(run *fake.Run) (func(*bot.Bot) error, []*fake.Run
 // and then so does every later one, as when a job is killed: a second invocation must make that good.
 func TestEveryRequestFailingInEveryWay(t *testing.T) {
 	t.Parallel()
-	for name, scene := range faultScenes {
+	for name, snapshot := range faultScenes {
 		clean := quietWorld(t)
-		work, runs := scene(clean)
+		work, runs := snapshot(clean)
 		clean.TakeRequests()
 		clean.must(work(clean.bot()))
 		requests, want := clean.TakeRequests(), clean.state(runs...)
@@ -76,7 +76,7 @@ func TestEveryRequestFailingInEveryWay(t *testing.T) {
 
 		try := func(t *testing.T, at int, fault fake.Fault, invocations int, alsoFails func(fake.Request) bool) {
 			w := quietWorld(t).unchecked()
-			work, runs := scene(w)
+			work, runs := snapshot(w)
 			w.failFrom(at, fault, alsoFails)
 			err := work(w.bot())
 			// On a busy machine the short timeout that ends a hang can end a sound request too.

@@ -7,9 +7,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
 )
 
 // maxGreenRuns is how many green runs are looked into for a job. In most, it ran; in a docs-only run it did not.
@@ -60,7 +60,7 @@ func (b *Bot) baseline(ctx context.Context, t *triageRun, job github.Job, dir st
 	var e evidence
 	run, err := b.latestGreen(ctx, t, job, func(run github.Run, green github.Job, jobs []github.Job) (bool, error) {
 		// A fork could hide a cause by planting it in a baseline, and a tolerated failure would hide itself.
-		if b.laneOf(run, jobs) == record.Fork || (b.loadHistory(ctx) == nil && len(b.history.Sightings(func(s record.Sighting) bool { return s.Job == green.ID })) > 0) {
+		if b.laneOf(run, jobs) == stored.Fork || (b.loadHistory(ctx) == nil && len(b.history.Sightings(func(s stored.Sighting) bool { return s.Job == green.ID })) > 0) {
 			return false, nil
 		}
 		all, err := b.api.Artifacts(ctx, run.ID)

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 var errBlankListing = fmt.Errorf("cannot list the issues: %w: GitHub lists nothing in a repository that has open issues or pull requests", github.ErrUnsure)
@@ -81,7 +81,7 @@ func (b *Bot) learn(issues []github.Issue) error {
 		}
 		issue := &tracker.Issue{Number: raw.Number}
 		switch err := b.refresh(issue, raw); {
-		case errors.Is(err, record.ErrAbsent):
+		case errors.Is(err, stored.ErrAbsent):
 			b.orphans = append(b.orphans, raw)
 		case err != nil:
 			return err
@@ -94,11 +94,11 @@ func (b *Bot) learn(issues []github.Issue) error {
 
 // refresh brings an issue up to date with what GitHub holds. If its block has gone, its state stays as it was.
 func (b *Bot) refresh(issue *tracker.Issue, raw github.Issue) error {
-	before, block, after := record.Split(raw.Body)
+	before, block, after := stored.Split(raw.Body)
 	issue.Title, issue.Open, issue.Locked, issue.Reason = raw.Title, raw.Open, raw.Locked, raw.Reason
 	issue.Labels, issue.Assignees, issue.Comments, issue.Updated, issue.Closed = raw.Labels, raw.Assignees, raw.Comments, raw.Updated, raw.Closed
 	b.bodies[raw.Number] = raw.Body
-	state, err := record.Open[record.Issue](block)
+	state, err := stored.Open[stored.Issue](block)
 	if err != nil {
 		return fmt.Errorf("cannot read issue %d: %w", raw.Number, err)
 	}
@@ -117,8 +117,8 @@ func hashOutside(before, after string) string {
 
 // adoptOrphan looks among the issues whose block a person deleted for one that was about to be opened again.
 // Its first hit says what it is for.
-func (b *Bot) adoptOrphan(ctx context.Context, state record.Issue) (bool, error) {
-	if state.Kind != record.Tracking {
+func (b *Bot) adoptOrphan(ctx context.Context, state stored.Issue) (bool, error) {
+	if state.Kind != stored.Tracking {
 		return false, nil
 	}
 	for at, raw := range b.orphans {
@@ -148,9 +148,9 @@ func (b *Bot) readComments(ctx context.Context, issue *tracker.Issue, from int) 
 	comments := make([]tracker.Comment, len(raws))
 	for i, raw := range raws {
 		c := tracker.Comment{ID: raw.ID, Created: raw.Created, ThumbsDown: raw.ThumbsDown}
-		entry, err := record.Open[record.Entry](raw.Body)
+		entry, err := stored.Open[stored.Entry](raw.Body)
 		switch {
-		case !b.trusts(raw.Author) || errors.Is(err, record.ErrAbsent):
+		case !b.trusts(raw.Author) || errors.Is(err, stored.ErrAbsent):
 			c.Text, c.ByPerson, c.ByMember = raw.Body, raw.ByPerson, raw.ByMember
 		case err != nil:
 			return fmt.Errorf("cannot read a comment on issue %d: %w", issue.Number, err)
@@ -178,7 +178,7 @@ func (b *Bot) readEvents(ctx context.Context, issue *tracker.Issue) error {
 // findFix settles for the time of closing where no commit can be had.
 func (b *Bot) findFix(ctx context.Context, issue *tracker.Issue) error {
 	err := b.readEvents(ctx, issue)
-	fix := record.Fix{Time: issue.Closed}
+	fix := stored.Fix{Time: issue.Closed}
 	for _, event := range issue.Events {
 		if event.Kind == "closed" {
 			fix.Commit = event.Commit

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/prose"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/render"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 // openingSpread is the time over which runs that meet one new cause at once spread their tries to open its issue.
@@ -31,7 +31,7 @@ func (b *Bot) openIssue(ctx context.Context, s tracker.Open) error {
 	if found, err := b.listNewIssues(ctx); found || err != nil {
 		return err
 	}
-	s.State.Title = prose.IssueTitle(s.State)
+	s.State.Title = render.IssueTitle(s.State)
 	raw, err := b.writes.CreateIssue(ctx, s.State.Title, b.body("", s.State, s.Shown), s.Labels)
 	if err != nil {
 		return err
@@ -59,21 +59,21 @@ func (b *Bot) openIssue(ctx context.Context, s tracker.Open) error {
 
 // body puts a new block into an issue's body. If people have left too little room, the block goes without
 // the ledger, which can be rebuilt, and then without its text.
-func (b *Bot) body(old string, state record.Issue, earlier []record.Ledger) string {
-	before, block, after := record.Split(old)
+func (b *Bot) body(old string, state stored.Issue, earlier []stored.Ledger) string {
+	before, block, after := stored.Split(old)
 	if block == "" && before != "" {
 		before += "\n\n"
 	}
-	if state.Kind == record.Tracking {
+	if state.Kind == stored.Tracking {
 		state.Outside = hashOutside(before, after)
 	}
 	visible := b.digest
-	if state.Kind != record.Digest || state.FoldedInto != 0 {
+	if state.Kind != stored.Digest || state.FoldedInto != 0 {
 		visible = b.site.Issue(state, earlier, b.now())
 	}
-	fits := func() bool { return len(before)+len(record.Block(state, visible))+len(after) <= record.MaxBody }
+	fits := func() bool { return len(before)+len(stored.Block(state, visible))+len(after) <= stored.MaxBody }
 	if !fits() {
-		state.Ledger, state.Read = record.Ledger{}, record.Checkpoint{}
+		state.Ledger, state.Read = stored.Ledger{}, stored.Checkpoint{}
 		state.Weeks = slices.Clone(state.Weeks)
 		for i := range state.Weeks {
 			state.Weeks[i].Jobs = nil
@@ -82,7 +82,7 @@ func (b *Bot) body(old string, state record.Issue, earlier []record.Ledger) stri
 	if !fits() {
 		visible = ""
 	}
-	return before + record.Block(state, visible) + after
+	return before + stored.Block(state, visible) + after
 }
 
 // updateIssue reads the issue just before it writes, since people's words are in the same body.
@@ -98,7 +98,7 @@ func (b *Bot) updateIssue(ctx context.Context, s tracker.Update) error {
 		}
 	}
 	var edit github.IssueEdit
-	if title := prose.IssueTitle(s.State); title != issue.State.Title && issue.Title == issue.State.Title {
+	if title := render.IssueTitle(s.State); title != issue.State.Title && issue.Title == issue.State.Title {
 		edit.Title, s.State.Title = title, title
 	}
 	if body := b.body(b.bodies[issue.Number], s.State, s.Earlier); body != b.bodies[issue.Number] {

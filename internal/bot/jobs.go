@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/github"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 // These runs have the jobs, steps and artifacts of Cozystack's workflows.
@@ -35,7 +35,7 @@ func resolverLog(sha string) string {
 	return "\ufeff2026-09-07T10:00:00.0000000Z ##[group]Run actions/github-script@v8\r\n2026-09-07T10:00:00.1000000Z env:\r\n2026-09-07T10:00:00.2000000Z   HEAD_SHA: " + sha + "\r\n"
 }
 
-func (w *world) wantOnlyHit(title string, lane record.Lane, pull int) {
+func (w *world) wantOnlyHit(title string, lane stored.Lane, pull int) {
 	w.t.Helper()
 	if hits := hitsOn(w.issue(title)); len(w.Issues()) != 1 || len(hits) != 1 || hits[0].Lane != lane || hits[0].Pull != pull {
 		w.t.Errorf("want one hit in lane %q on pull request %d, got %+v among %q", lane, pull, hits, w.overview())
@@ -47,7 +47,7 @@ func TestLaneOfAPullRequest(t *testing.T) {
 	pull := w.pull()
 	w.triage(w.AddRun(fake.Run{Workflow: "Pull Request", Pull: pull, Jobs: w.cozystackJobs("E2E (in-tree)", softRed(flake), "Plan", "", "Report E2E status")}))
 	w.want(w.comment(pull), "`E2E (in-tree)`", "Merging is not blocked", "!Report E2E status")
-	w.wantOnlyHit("harbor", record.PullRequest, pull.Number)
+	w.wantOnlyHit("harbor", stored.PullRequest, pull.Number)
 	if downloads := slices.DeleteFunc(w.TakeRequests(), func(r fake.Request) bool { return !r.Storage }); len(downloads) != 2 {
 		t.Errorf("want the report and the log downloaded, got %v", downloads)
 	}
@@ -56,7 +56,7 @@ func TestLaneOfAPullRequest(t *testing.T) {
 func TestLaneOfANightly(t *testing.T) {
 	w := newWorld(t)
 	w.triage(w.AddRun(fake.Run{Workflow: "Nightly", Event: "schedule", Jobs: w.cozystackJobs("E2E (full suite)", red(defect), "Plan", "", "Notify")}))
-	w.wantOnlyHit("postgres", record.DefaultBranch, 0)
+	w.wantOnlyHit("postgres", stored.DefaultBranch, 0)
 }
 
 func TestLaneOfATag(t *testing.T) {
@@ -68,7 +68,7 @@ func TestLaneOfATag(t *testing.T) {
 		w := quietWorld(t)
 		run.Jobs = w.cozystackJobs(name, red(defect), "Resolve tag", "", "Notify")
 		w.triage(w.AddRun(run))
-		w.wantOnlyHit("inbox", record.OtherRef, 0)
+		w.wantOnlyHit("inbox", stored.OtherRef, 0)
 	}
 }
 
@@ -81,7 +81,7 @@ func TestForkLaneIsOnItsOwnPullRequest(t *testing.T) {
 	})
 	w.triage(w.forkLane(resolverLog(pull.Commit), red(outage)))
 	w.want(w.comment(pull), notThisPR, "ask a reviewer", pull.Commit[:7])
-	w.wantOnlyHit("inbox", record.Fork, pull.Number)
+	w.wantOnlyHit("inbox", stored.Fork, pull.Number)
 
 	w.writesNothing(func() {
 		w.triage(w.AddRun(fake.Run{Workflow: "E2E (fork)", Event: "workflow_run", Jobs: []fake.Job{{Name: "E2E (fork run)", Conclusion: "skipped"}}}))
@@ -100,13 +100,13 @@ func TestForkLaneIsFoundByItsCommitStatusAndNeverByWhatTheForkWrote(t *testing.T
 	w.AddStatus(pull.Commit, run)
 	w.triage(run)
 	w.want(w.comment(pull), "postgres fails")
-	w.wantOnlyHit("inbox", record.Fork, pull.Number)
+	w.wantOnlyHit("inbox", stored.Fork, pull.Number)
 }
 
 func TestAChainedRunOfUnknownCodeIsNoHitOnTheDefaultBranch(t *testing.T) {
 	w := newWorld(t)
 	w.triage(w.forkLane("", red(defect)))
-	w.wantOnlyHit("inbox", record.Fork, 0)
+	w.wantOnlyHit("inbox", stored.Fork, 0)
 	w.want(w.log(), "trusted-workflows")
 
 	w.configure("trusted-workflows: ['e2e-(fork).yaml']")
@@ -121,5 +121,5 @@ func TestAForksBranchCalledMainIsNotTheDefaultBranch(t *testing.T) {
 	w.AddPull(fake.Pull{Fork: true, Branch: "main"})
 	w.play(pull, red(flake))
 	w.want(w.comment(pull), "harbor fails")
-	w.wantOnlyHit("inbox", record.Fork, pull.Number)
+	w.wantOnlyHit("inbox", stored.Fork, pull.Number)
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 )
 
 // sweepAt runs the digest so many days after the test began, and checks issue 1's lifecycle labels and state.

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
 	"github.com/flaketriage/flaketriage/internal/bot"
-	"github.com/flaketriage/flaketriage/internal/engine"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/golden"
-	"github.com/flaketriage/flaketriage/internal/ruletest"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
+	"github.com/flaketriage/flaketriage/internal/testutil/golden"
 	"github.com/flaketriage/flaketriage/triage"
 )
 
@@ -31,7 +31,7 @@ func (w *world) showing(files fs.FS) fake.Job {
 
 // failingWith is a job that fails as a built-in rule's first fixture does.
 func (w *world) failingWith(id string) fake.Job {
-	rules, _ := engine.Rules(nil, nil)
+	rules, _ := rule.InForce(nil, nil)
 	fixtures, err := ruletest.Fixtures(rules.Get(id))
 	w.must(err)
 	return w.showing(fixtures[0].FS)

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
 )
 
 const (
@@ -32,7 +32,7 @@ var (
 
 // origin is the code that a run tested.
 type origin struct {
-	lane   record.Lane
+	lane   stored.Lane
 	commit string
 	// pull is nil where there is none, or it could not be found.
 	pull *github.Pull
@@ -61,28 +61,28 @@ func (o origin) backportOf() int {
 
 func pullOrigin(pull github.Pull, commit string) origin {
 	if pull.Fork {
-		return origin{record.Fork, commit, &pull}
+		return origin{stored.Fork, commit, &pull}
 	}
-	return origin{record.PullRequest, commit, &pull}
+	return origin{stored.PullRequest, commit, &pull}
 }
 
 // laneOf tells a run's lane from the run alone. A run that another workflow or a comment started looks like one of
 // the default branch whatever it tests, so it counts as a fork's until more is known.
-func (b *Bot) laneOf(run github.Run, jobs []github.Job) record.Lane {
+func (b *Bot) laneOf(run github.Run, jobs []github.Job) stored.Lane {
 	switch {
 	case run.HeadRepoID != run.RepoID:
-		return record.Fork
+		return stored.Fork
 	case strings.HasPrefix(run.Event, "pull_request"):
-		return record.PullRequest
+		return stored.PullRequest
 	case run.Event == "merge_group" || run.Event == "release" || run.Branch != b.repo.DefaultBranch:
-		return record.OtherRef
+		return stored.OtherRef
 	case run.Event == "workflow_dispatch" && slices.ContainsFunc(b.e2eJobs(jobs), func(j github.Job) bool { return version.MatchString(j.Name) }):
 		// Started by hand from the default branch, to test the tag that the job is named for.
-		return record.OtherRef
+		return stored.OtherRef
 	case slices.Contains([]string{"push", "schedule", "workflow_dispatch"}, run.Event), b.config.TrustedWorkflows.Match(path.Base(run.Path)):
-		return record.DefaultBranch
+		return stored.DefaultBranch
 	default:
-		return record.Fork
+		return stored.Fork
 	}
 }
 
@@ -97,7 +97,7 @@ func (b *Bot) findOrigin(ctx context.Context, t *triageRun) (origin, error) {
 		if pull, err = b.api.Pull(ctx, t.Pull); err == nil {
 			return pullOrigin(pull, cmp.Or(t.Commit, pull.Commit)), nil
 		}
-		o.lane = record.Fork
+		o.lane = stored.Fork
 	case t.EventPull != nil:
 		pull, err := b.api.Pull(ctx, t.EventPull.Number)
 		if err != nil || pull.Commit == t.EventPull.Commit {
@@ -106,10 +106,10 @@ func (b *Bot) findOrigin(ctx context.Context, t *triageRun) (origin, error) {
 		return pullOrigin(pull, cmp.Or(t.Commit, t.EventPull.Commit)), b.tolerate(err)
 	case strings.HasPrefix(t.run.Event, "pull_request"):
 		pulls, err = b.pullsOfBranch(ctx, t.run)
-	case o.lane == record.Fork:
+	case o.lane == stored.Fork:
 		return b.findChainedOrigin(ctx, t)
 	case o.commit != t.run.Commit:
-		o.lane = record.OtherRef
+		o.lane = stored.OtherRef
 	}
 	if len(pulls) == 0 {
 		return o, b.tolerate(err)
@@ -148,7 +148,7 @@ func (b *Bot) pullsOfBranch(ctx context.Context, run github.Run) ([]github.Pull,
 // findChainedOrigin finds what a run that another workflow started has tested: by the commit that its first job
 // was given, or else by the commit status that links to it.
 func (b *Bot) findChainedOrigin(ctx context.Context, t *triageRun) (origin, error) {
-	o := origin{lane: record.Fork, commit: t.Commit}
+	o := origin{lane: stored.Fork, commit: t.Commit}
 	var err error
 	if o.commit == "" {
 		if o.commit, err = b.commitInFirstJob(ctx, t); err != nil {
@@ -156,7 +156,7 @@ func (b *Bot) findChainedOrigin(ctx context.Context, t *triageRun) (origin, erro
 		}
 	}
 	if o.commit == t.run.Commit && t.run.Event == "workflow_run" {
-		return origin{lane: record.DefaultBranch, commit: o.commit}, nil
+		return origin{lane: stored.DefaultBranch, commit: o.commit}, nil
 	}
 	list := b.api.OpenPulls
 	if t.backfill != nil {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )

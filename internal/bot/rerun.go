@@ -6,20 +6,20 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
 
 // rerunIsDue reports whether every failed job of the run is surely not the pull request's fault, and its commit has had no rerun.
-func (b *Bot) rerunIsDue(t *triageRun, comment record.Comment, sections []record.Section) bool {
+func (b *Bot) rerunIsDue(t *triageRun, comment stored.Comment, sections []stored.Section) bool {
 	// Rerunning an outdated run could cancel the newer one in its concurrency group.
 	if !b.config.Reruns.Enabled || t.Attempt > 1 || t.faults != nil || t.origin.outdated() || slices.Contains(comment.Reruns, t.origin.commit) {
 		return false
 	}
 	due := false
 	for _, job := range inAttempt(t.jobs, t.Attempt) {
-		at := slices.IndexFunc(sections, func(s record.Section) bool { return s.Job == job.ID })
+		at := slices.IndexFunc(sections, func(s stored.Section) bool { return s.Job == job.ID })
 		switch {
 		case job.Conclusion == github.Success, job.Conclusion == github.Skipped:
 		case job.Conclusion == "":

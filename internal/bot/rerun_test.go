@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 

@@ -8,11 +8,11 @@ import (
 	"os"
 	"slices"
 
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/render"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/prose"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -46,7 +46,7 @@ type Result struct {
 
 // Failure is a job that failed, or that tolerated a failure.
 type Failure struct {
-	Section record.Section
+	Section stored.Section
 	Verdict *verdict.Verdict
 	// IssueURL is that of the leading cause's tracking issue, if it has one.
 	IssueURL string
@@ -61,7 +61,7 @@ type triageRun struct {
 	// offline is set where GitHub could not be asked what the bot must know before it writes.
 	offline bool
 	// backfill is set in a backfill, which comments on no pull request.
-	backfill *record.Progress
+	backfill *stored.Progress
 	scratch  string
 
 	// These are read when first needed.
@@ -149,7 +149,7 @@ func (b *Bot) triageJobs(ctx context.Context, t *triageRun, jobs []github.Job) (
 	for _, f := range failed {
 		result.Failures = append(result.Failures, b.report(t, f))
 	}
-	slices.SortStableFunc(result.Failures, func(x, y Failure) int { return prose.ByConcern(x.Section, y.Section) })
+	slices.SortStableFunc(result.Failures, func(x, y Failure) int { return render.ByConcern(x.Section, y.Section) })
 	result.Passed, result.OnPull = len(passed), t.origin != nil && t.origin.pull != nil
 	if t.backfill == nil && !t.offline {
 		t.note(b.tolerate(b.tell(ctx, t, &result, passed)))
@@ -171,7 +171,7 @@ type examined struct {
 	evidence
 	soft        bool
 	occurrences []tracker.Occurrence
-	findings    []record.Finding
+	findings    []stored.Finding
 	partial     bool
 }
 

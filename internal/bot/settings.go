@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/github"
 	"github.com/flaketriage/flaketriage/triage"
 )
 

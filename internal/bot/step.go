@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 )
 
 // ErrNoTests means that a step found nothing to triage in its own run.

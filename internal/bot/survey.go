@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
 )
 
 // workflowSamples is how many finished runs of a workflow must lack an e2e job, even a skipped one, before it is passed over.
@@ -21,7 +21,7 @@ type survey struct {
 
 func (b *Bot) newSurvey() *survey {
 	s := &survey{bot: b, misses: map[int64]int{}, e2e: map[int64]bool{}}
-	for _, hit := range b.history.Sightings(func(record.Sighting) bool { return true }) {
+	for _, hit := range b.history.Sightings(func(stored.Sighting) bool { return true }) {
 		s.e2e[hit.WorkflowID] = true
 	}
 	return s

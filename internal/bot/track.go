@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
-	"github.com/flaketriage/flaketriage/internal/tracker"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -41,7 +41,7 @@ func (b *Bot) track(ctx context.Context, t *triageRun, failed, passed []*examine
 			if canRead {
 				past = new(b.planner().Past(*o))
 			}
-			if o.Hit.Fingerprint != record.Unexplained {
+			if o.Hit.Fingerprint != stored.Unexplained {
 				finding, err := b.assess(ctx, t, f.job, f.causes()[i], o, past)
 				f.findings, complete = append(f.findings, finding), !t.note(err) && complete
 			}
@@ -85,9 +85,9 @@ func (b *Bot) file(ctx context.Context, f *examined) error {
 }
 
 // assess gathers the facts about one cause, and puts what later runs need of them in its hit. Past is nil if it is unknown.
-func (b *Bot) assess(ctx context.Context, t *triageRun, job github.Job, cause verdict.Cause, o *tracker.Occurrence, past *tracker.Past) (record.Finding, error) {
+func (b *Bot) assess(ctx context.Context, t *triageRun, job github.Job, cause verdict.Cause, o *tracker.Occurrence, past *tracker.Past) (stored.Finding, error) {
 	hit := &o.Hit.Sighting
-	f := record.Finding{Cause: o.Cause, Fingerprint: hit.Fingerprint, Confidence: cause.Confidence, Tests: o.Hit.Tests, NoHistory: past == nil}
+	f := stored.Finding{Cause: o.Cause, Fingerprint: hit.Fingerprint, Confidence: cause.Confidence, Tests: o.Hit.Tests, NoHistory: past == nil}
 	var streakErr, filesErr, greenErr error
 	if past != nil {
 		f.DefaultRuns, f.OtherPulls = past.Elsewhere(*hit)
@@ -101,7 +101,7 @@ func (b *Bot) assess(ctx context.Context, t *triageRun, job github.Job, cause ve
 		changed := b.changedFiles(ctx, t)
 		file, name := tracker.Touches(b.config, changed.paths, cause, tracker.ActsAsDefect(f))
 		f.Touched, f.Component, f.NoFiles, filesErr = clip(file, longestSentence), clip(name, longestName), changed.unknown, changed.err
-		if tracker.ActsAsDefect(f) && tracker.Assess(f) == record.Unclear && f.DefaultRuns+f.OtherPulls == 0 && !f.NoHistory {
+		if tracker.ActsAsDefect(f) && tracker.Assess(f) == stored.Unclear && f.DefaultRuns+f.OtherPulls == 0 && !f.NoHistory {
 			var green github.Run
 			green, greenErr = b.latestGreen(ctx, t, job, func(run github.Run, _ github.Job, _ []github.Job) (bool, error) {
 				return hit.Time.Sub(run.Updated) <= tracker.Lately, nil
@@ -133,13 +133,13 @@ func (b *Bot) changedFiles(ctx context.Context, t *triageRun) changedFiles {
 }
 
 // defaultStreak returns the streak that the default branch is in with a cause, if its hits there could make one.
-func (b *Bot) defaultStreak(ctx context.Context, hit record.Sighting, nearby []record.Sighting) (*record.Streak, error) {
-	hits := slices.DeleteFunc(append([]record.Sighting{hit}, nearby...), func(s record.Sighting) bool {
-		return s.Lane != record.DefaultBranch || s.Time.After(hit.Time)
+func (b *Bot) defaultStreak(ctx context.Context, hit stored.Sighting, nearby []stored.Sighting) (*stored.Streak, error) {
+	hits := slices.DeleteFunc(append([]stored.Sighting{hit}, nearby...), func(s stored.Sighting) bool {
+		return s.Lane != stored.DefaultBranch || s.Time.After(hit.Time)
 	})
 	if len(hits) > 0 {
 		workflow := hits[0].WorkflowID
-		hits = slices.DeleteFunc(hits, func(s record.Sighting) bool { return s.WorkflowID != workflow })
+		hits = slices.DeleteFunc(hits, func(s stored.Sighting) bool { return s.WorkflowID != workflow })
 	}
 	if len(hits) < tracker.StreakLength {
 		return nil, nil
@@ -151,12 +151,12 @@ func (b *Bot) defaultStreak(ctx context.Context, hit record.Sighting, nearby []r
 	var ended []tracker.DefaultRun
 	for _, run := range runs {
 		// The branch filter also matches a fork's branch of the same name.
-		if b.laneOf(run, nil) == record.DefaultBranch && run.Created.Before(hit.Time) && (hit.Lane != record.DefaultBranch || run.ID <= hit.Run) &&
+		if b.laneOf(run, nil) == stored.DefaultBranch && run.Created.Before(hit.Time) && (hit.Lane != stored.DefaultBranch || run.ID <= hit.Run) &&
 			(run.Conclusion == github.Success || run.Conclusion == github.Failure) {
 			ended = append(ended, tracker.DefaultRun{ID: run.ID, Commit: run.Commit, Green: run.Conclusion == github.Success})
 		}
 	}
 	// Beyond the listing, a green run between two hits would go unseen.
 	oldest := runs[len(runs)-1].ID
-	return tracker.RunStreak(slices.DeleteFunc(hits, func(s record.Sighting) bool { return len(runs) == github.PageSize && s.Run < oldest }), ended), nil
+	return tracker.RunStreak(slices.DeleteFunc(hits, func(s stored.Sighting) bool { return len(runs) == github.PageSize && s.Run < oldest }), ended), nil
 }

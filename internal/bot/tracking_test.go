@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/record"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -295,7 +295,7 @@ func TestAnEmptyOrFailedListingOpensNothing(t *testing.T) {
 func TestRecordsOfANewerReleaseAreLeftAlone(t *testing.T) {
 	w := newWorld(t)
 	w.play(nil, red(flake))
-	w.Edit(1, func(i *fake.Issue) { i.Body = strings.Replace(i.Body, fmt.Sprint(":v", record.Version), ":v99", 1) })
+	w.Edit(1, func(i *fake.Issue) { i.Body = strings.Replace(i.Body, fmt.Sprint(":v", stored.Version), ":v99", 1) })
 	w.writesNothing(func() { w.play(nil, red(flake)) })
 	w.want(w.log(), "newer release")
 }

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/config"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/record"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -92,11 +92,11 @@ func TestNoSecretReachesATextOrARecord(t *testing.T) {
 
 	all := fmt.Sprintf("%s %s %+v", w.log(), w.state(), *result.Failures[0].Verdict)
 	for number := 1; number <= w.Items(); number++ {
-		state, _ := record.Open[record.Issue](w.Issue(number).Body)
+		state, _ := stored.Open[stored.Issue](w.Issue(number).Body)
 		all += fmt.Sprintf("%+v", state)
 		for _, c := range w.Comments(number) {
-			entry, _ := record.Open[record.Entry](c.Body)
-			comment, _ := record.Open[record.Comment](c.Body)
+			entry, _ := stored.Open[stored.Entry](c.Body)
+			comment, _ := stored.Open[stored.Comment](c.Body)
 			all += fmt.Sprintf("%+v %+v", entry, comment)
 		}
 	}

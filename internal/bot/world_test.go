@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/config"
-	fake "github.com/flaketriage/flaketriage/internal/fakegithub"
-	"github.com/flaketriage/flaketriage/internal/github"
-	"github.com/flaketriage/flaketriage/internal/record"
+	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -191,9 +191,9 @@ func (w *world) issue(title string) fake.Issue {
 	return found[0]
 }
 
-func hitsOn(issue fake.Issue) (hits []record.Hit) {
+func hitsOn(issue fake.Issue) (hits []stored.Hit) {
 	for _, c := range issue.Comments {
-		if entry, err := record.Open[record.Entry](c.Body); err == nil && c.Author == issue.Author {
+		if entry, err := stored.Open[stored.Entry](c.Body); err == nil && c.Author == issue.Author {
 			hits = append(hits, entry.Hits...)
 		}
 	}

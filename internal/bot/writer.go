@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/flaketriage/flaketriage/internal/github"
+	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/markup"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/flaketriage/flaketriage/internal/config"
-	"github.com/flaketriage/flaketriage/internal/golden"
+	"github.com/flaketriage/flaketriage/internal/testutil/golden"
 )
 
 const manual = "../../docs/configuration.md"

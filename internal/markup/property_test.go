@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/markup/markuptest"
+	"github.com/flaketriage/flaketriage/internal/testutil/markuptest"
 )
 
 func TestMain(m *testing.M) {

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/markup/markuptest"
 	"github.com/flaketriage/flaketriage/internal/report"
+	"github.com/flaketriage/flaketriage/internal/testutil/markuptest"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 

@@ -11,10 +11,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/flaketriage/flaketriage/internal/golden"
 	"github.com/flaketriage/flaketriage/internal/markup"
-	"github.com/flaketriage/flaketriage/internal/markup/markuptest"
 	"github.com/flaketriage/flaketriage/internal/report"
+	"github.com/flaketriage/flaketriage/internal/testutil/golden"
+	"github.com/flaketriage/flaketriage/internal/testutil/markuptest"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 

@@ -68,6 +68,8 @@ type Verdict struct {
 	SoftRed  bool       `json:"soft_red,omitempty"`
 	Timeline []Moment   `json:"timeline"`
 	RuledOut []RuledOut `json:"ruled_out"`
+	// Bystanders lists what is broken but has no bearing on the failure.
+	Bystanders []Link `json:"bystanders,omitempty"`
 	// Gaps says what was not collected, or could not be read.
 	Gaps []string `json:"gaps"`
 	// Snapshots lists the cluster snapshots that were read.
@@ -82,7 +84,7 @@ type Cause struct {
 	Title string `json:"title"`
 	// Summary is one sentence about this occurrence.
 	Summary string `json:"summary"`
-	// Outcome is Identified or Suspected.
+	// Outcome is Identified or Suspected, or Unknown for a complaint that states no error.
 	Outcome    Outcome    `json:"outcome"`
 	Class      Class      `json:"class"`
 	Confidence Confidence `json:"confidence"`
@@ -90,6 +92,10 @@ type Cause struct {
 	Fingerprint string `json:"fingerprint"`
 	// Aliases holds the fingerprint that the cause would have without its rule.
 	Aliases []string `json:"aliases,omitempty"`
+	// Complaint is set where the cause is the test's own error, with nothing found beneath it.
+	Complaint bool `json:"complaint,omitempty"`
+	// Vague is set where the fingerprint says too little to tell two failures apart, as that of a bare exit code does.
+	Vague bool `json:"vague,omitempty"`
 	// Key is what tells this cause from others of its rule: the image, the controller. It may be empty.
 	Key string `json:"key,omitempty"`
 	// Subject is the object at the root. It is nil where the cause is in no object.
@@ -157,6 +163,12 @@ type Test struct {
 	End    time.Time `json:"end,omitzero"`
 	// Assertion quotes what a failed test complained of.
 	Assertion *Evidence `json:"assertion,omitempty"`
+	// Fingerprint is that of a failed test's complaint, whatever cause was found beneath it.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Retried is set on a test that failed and then passed. Assertion and Fingerprint are those of the failed attempt.
+	Retried bool `json:"retried,omitempty"`
+	// Source is the file of a failed test's source code, as its output spells it.
+	Source string `json:"source,omitempty"`
 }
 
 // Moment is a row of the timeline.

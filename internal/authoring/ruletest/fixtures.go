@@ -1,0 +1,92 @@
+// Package ruletest runs a rule against its fixtures, and says why one came out wrong.
+package ruletest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/textenc"
+)
+
+// The prefixes of a fixture's top folder.
+const (
+	MatchPrefix = "match"
+	MissPrefix  = "miss"
+)
+
+// Fixture is one input: a top folder of a rule's txtar file.
+type Fixture struct {
+	Name string
+	FS   fs.FS
+}
+
+// WantsMatch reports whether the rule must match the fixture. Otherwise it must not.
+func (f Fixture) WantsMatch() bool { return strings.HasPrefix(f.Name, MatchPrefix) }
+
+func fixturesPath(r *rule.Rule) string {
+	return strings.TrimSuffix(r.Path, path.Ext(r.Path)) + ".txtar"
+}
+
+// FixturesFile returns the file of the rule's fixtures, as messages name it.
+func FixturesFile(r *rule.Rule) string { return path.Join(r.Dir.Name, fixturesPath(r)) }
+
+// Source returns the file of the rule's fixtures.
+func Source(r *rule.Rule) ([]byte, error) {
+	data, err := fs.ReadFile(r.Dir.FS, fixturesPath(r))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", FixturesFile(r), errors.Unwrap(err))
+	}
+	return data, nil
+}
+
+// Fixtures reads the file beside the rule's. A rule without that file has none.
+func Fixtures(r *rule.Rule) ([]Fixture, error) {
+	data, err := Source(r)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	fixtures, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", FixturesFile(r), err)
+	}
+	return fixtures, nil
+}
+
+// parse splits a txtar file by its top folders, in the file's order.
+func parse(data []byte) ([]Fixture, error) {
+	var names []string
+	trees := map[string]*txtar.Archive{}
+	for _, file := range txtar.Parse(bytes.ReplaceAll(textenc.Bytes(data), []byte("\r\n"), []byte("\n"))).Files {
+		top, rest, _ := strings.Cut(path.Clean(strings.ReplaceAll(file.Name, `\`, "/")), "/")
+		if rest == "" || !strings.HasPrefix(top, MatchPrefix) && !strings.HasPrefix(top, MissPrefix) {
+			return nil, fmt.Errorf("%q must lie in a folder whose name starts with %q or %q", file.Name, MatchPrefix, MissPrefix)
+		}
+		if trees[top] == nil {
+			names, trees[top] = append(names, top), &txtar.Archive{}
+		}
+		if slices.ContainsFunc(trees[top].Files, func(other txtar.File) bool { return other.Name == rest }) {
+			return nil, fmt.Errorf("%q is there twice", file.Name)
+		}
+		trees[top].Files = append(trees[top].Files, txtar.File{Name: rest, Data: file.Data})
+	}
+	fixtures := make([]Fixture, len(names))
+	for i, name := range names {
+		fsys, err := txtar.FS(trees[name])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		fixtures[i] = Fixture{name, fsys}
+	}
+	return fixtures, nil
+}

@@ -1,0 +1,201 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
+	"github.com/flaketriage/flaketriage/internal/markup"
+	"github.com/flaketriage/flaketriage/internal/report"
+)
+
+// The most that a digest lists of each thing, which keeps it readable and within GitHub's limit.
+const (
+	digestCauses = 15
+	digestItems  = 10
+	digestGaps   = 3
+)
+
+// Digest returns the visible block of a week's digest.
+func (s Site) Digest(d tracker.Digest) string {
+	week := d.Trend[len(d.Trend)-1]
+	upkeep := report.Join(section("#### Did the fixes work?", listed(d.Silences, silence)), section("#### To decide", s.ageing(d.Ageing)))
+	if week.Failed == 0 {
+		return report.Join(fmt.Sprintf("**No failures in %s this week.**", count(week.Runs, "e2e run")), upkeep)
+	}
+	return report.Join(
+		headline(d)+"\n"+sentences(sparkline(d.Trend), s.defaultBranch(week)),
+		fixFirst(d),
+		s.causes(d),
+		sentences(
+			when(d.Own.Hits > 0, fmt.Sprintf("Left out, as probably the pull requests' own doing: %s (%s hours).", count(d.Own.Hits, "more hit"), hours(d.Own.Seconds))),
+			when(week.Untriaged > 0, "No hit is on record for "+count(week.Untriaged, "failed run")+"; `flaketriage backfill` adds those that still have their evidence."),
+		),
+		when(len(d.Wrong) > 0, "**Marked wrong with 👎:** the verdicts in "+strings.Join(each(d.Wrong[:min(len(d.Wrong), 5*digestItems)], ref), ", ")+"."),
+		upkeep,
+		s.unexplained(d),
+		section("#### Evidence most often missing", listed(d.Gaps[:min(len(d.Gaps), digestGaps)], func(gap tracker.Count) string {
+			return count(gap.N, "job") + ": " + sentence(gap.Name)
+		})),
+		chart(d.Trend),
+		small("A run is one attempt in which an e2e job passed or failed. A job with several causes shares its hours among them."),
+	)
+}
+
+func percent(part, whole int) int {
+	return int(math.Round(100 * float64(part) / float64(max(whole, 1))))
+}
+
+func failureRate(w stored.Week) int { return percent(w.Failed, w.Runs) }
+
+func hours(seconds int) string { return fmt.Sprintf("%.1f", float64(seconds)/3600) }
+
+func lost(d tracker.Digest) int {
+	seconds := d.Unexplained.Seconds
+	for _, cause := range d.Causes {
+		seconds += cause.Seconds
+	}
+	return seconds
+}
+
+func headline(d tracker.Digest) string {
+	week := d.Trend[len(d.Trend)-1]
+	var change string
+	if len(d.Trend) > 1 {
+		switch now, before := failureRate(week), failureRate(d.Trend[len(d.Trend)-2]); {
+		case now > before:
+			change = fmt.Sprintf(", up from %d%%", before)
+		case now < before:
+			change = fmt.Sprintf(", down from %d%%", before)
+		default:
+			change = ", as before"
+		}
+	}
+	return fmt.Sprintf("**%d of %s failed (%d%%%s)**", week.Failed, count(week.Runs, "e2e run"), failureRate(week), change) +
+		when(week.Soft > 0, fmt.Sprintf(", counting %d that stayed green as a soft red", week.Soft)) + "." +
+		when(lost(d) > 0, " Failures that were not a pull request's own cost **"+hours(lost(d))+" CI hours**.")
+}
+
+func sparkline(trend []stored.Week) string {
+	if len(trend) < 2 {
+		return ""
+	}
+	bars, rates := []rune("▁▂▃▄▅▆▇█"), make([]int, len(trend))
+	for i, week := range trend {
+		rates[i] = failureRate(week)
+	}
+	line := each(rates, func(rate int) string { return string(bars[rate*(len(bars)-1)/max(slices.Max(rates), 1)]) })
+	return fmt.Sprintf("Last %d weeks: `%s` %s%%.", len(trend), strings.Join(line, ""), strings.Join(each(rates, number), ", "))
+}
+
+func chart(trend []stored.Week) string {
+	if len(trend) < 2 {
+		return ""
+	}
+	labels := each(trend, func(w stored.Week) string { return `"` + tracker.WeekName(w.Start)[len("2026-"):] + `"` })
+	top := failureRate(slices.MaxFunc(trend, func(a, b stored.Week) int { return failureRate(a) - failureRate(b) }))
+	return fmt.Sprintf("```mermaid\nxychart-beta\n  title \"Share of e2e runs that failed\"\n  x-axis [%s]\n  y-axis \"Percent\" 0 --> %d\n  bar [%s]\n```",
+		strings.Join(labels, ", "), min(top/10*10+10, 100), strings.Join(each(trend, func(w stored.Week) string { return number(failureRate(w)) }), ", "))
+}
+
+func (s Site) defaultBranch(week stored.Week) string {
+	if week.DefaultRuns == 0 {
+		return ""
+	}
+	last := "its last run passed"
+	if week.DefaultRed {
+		last = "**its last run failed**"
+	}
+	return fmt.Sprintf("%s passed %d of %d; %s.", code(s.DefaultBranch), week.DefaultRuns-week.DefaultFailed, week.DefaultRuns, last)
+}
+
+// fixFirst names the dearest cause that is still open.
+func fixFirst(d tracker.Digest) string {
+	at := slices.IndexFunc(d.Causes, func(c tracker.Cost) bool { return c.Issue != nil && c.Issue.Open })
+	if at < 0 {
+		return ""
+	}
+	cause := d.Causes[at]
+	owner := "Nobody is assigned."
+	if len(cause.Issue.Assignees) > 0 {
+		owner = "It is assigned to " + names(cause.Issue.Assignees) + "."
+	}
+	return sentences(fmt.Sprintf("**Fix first:** %s, which is %d%% of the loss.", ref(cause.Issue.Number), percent(cause.Seconds, lost(d))),
+		owner, lastingFix(cause.Issue.State.Cause.Remedy))
+}
+
+func (s Site) causes(d tracker.Digest) string {
+	var rows [][]string
+	var rest tracker.Cost
+	for i, cause := range d.Causes {
+		if i >= digestCauses {
+			rest.Hits, rest.Seconds = rest.Hits+cause.Hits, rest.Seconds+cause.Seconds
+			continue
+		}
+		name := text(markup.Truncate(cause.Title, longestName))
+		if cause.Issue != nil {
+			name += " " + ref(cause.Issue.Number)
+		}
+		rows = append(rows, []string{name, hours(cause.Seconds), fmt.Sprintf("%d (%d)", cause.Hits, cause.Before), number(cause.Pulls), s.state(cause)})
+	}
+	if rest.Hits > 0 {
+		rows = append(rows, []string{count(len(d.Causes)-digestCauses, "more cause"), hours(rest.Seconds), number(rest.Hits), "", ""})
+	}
+	if u := d.Unexplained; u.Hits > 0 {
+		rows = append(rows, []string{"Unexplained", hours(u.Seconds), number(u.Hits), number(u.Pulls), "See below"})
+	}
+	return when(len(rows) > 0, markup.Table([]string{"Cause", "Hours:", "Hits (week before):", "PRs:", "State"}, rows))
+}
+
+func (s Site) state(cause tracker.Cost) string {
+	var state string
+	switch issue := cause.Issue; {
+	case issue == nil:
+		state = "In the inbox: " + s.sightingLink(cause.Example)
+	case cause.Fixed:
+		state = "Fixed " + s.fix(*issue.Fix)
+	case !issue.Open:
+		state = "Closed without a fix"
+	case len(issue.Assignees) > 0:
+		state = "With " + names(issue.Assignees)
+	default:
+		state = "Unassigned"
+	}
+	return sentences(when(cause.Returned, "**Back.**"), when(cause.New, "**New.**"), state)
+}
+
+// listed makes bullets of the first few items, and counts the rest.
+func listed[Item any](items []Item, write func(Item) string) string {
+	lines := each(items[:min(len(items), digestItems)], write)
+	return bullets(append(lines, when(len(items) > digestItems, fmt.Sprintf("and %d more", len(items)-digestItems)))...)
+}
+
+func silence(s tracker.Silence) string {
+	if s.Stopped() {
+		return "✅ " + ref(s.Issue) + " has stopped: " + stopped(s.Stop)
+	}
+	return fmt.Sprintf("⏳ %s: no hit in the last %s. It takes %d to be sure.", ref(s.Issue), count(s.Silence, "job run"), s.Needed)
+}
+
+func (s Site) ageing(issues []tracker.Ageing) string {
+	return when(len(issues) > 0, listed(issues, func(a tracker.Ageing) string {
+		if a.Stale {
+			return ref(a.Issue) + " is stale, and will be closed on " + date(a.On) + "."
+		}
+		return ref(a.Issue) + " goes stale on " + date(a.On) + "."
+	})+"\n\nTo keep one, comment on it or label it "+code(s.Config.Labels.Frozen)+".")
+}
+
+func (s Site) unexplained(d tracker.Digest) string {
+	return when(d.UnexplainedJobs > 0, report.Join(
+		"#### Unexplained",
+		fmt.Sprintf("No rule explains %d of %s (%d%%). `flaketriage rules new --from ARTIFACT` drafts one.",
+			d.UnexplainedJobs, count(d.FailedJobs, "failed job"), percent(d.UnexplainedJobs, d.FailedJobs)),
+		listed(d.Candidates, func(c tracker.Cost) string {
+			return count(c.Hits, "job") + ": " + sentence(c.Title) + " Latest: " + s.sightingLink(c.Example) + "."
+		}),
+	))
+}

@@ -1,0 +1,186 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/internal/bot/tracker"
+	"github.com/flaketriage/flaketriage/internal/markup"
+	"github.com/flaketriage/flaketriage/internal/redact"
+	"github.com/flaketriage/flaketriage/internal/report"
+	"github.com/flaketriage/flaketriage/triage/verdict"
+)
+
+const (
+	// latestHits is the length of an issue's table of hits.
+	latestHits = 10
+	// mostCounts is how many tests, jobs or images are named.
+	mostCounts = 6
+	keptNote   = "Text above or below this block is kept."
+)
+
+// IssueTitle returns the title that the bot gives an issue.
+func IssueTitle(state stored.Issue) string {
+	suffix := when(state.Generation > 0, fmt.Sprintf(" (part %d)", state.Generation+1))
+	switch state.Kind {
+	case stored.Inbox:
+		return "Flake inbox " + state.Key + suffix
+	case stored.Digest:
+		start := state.Weeks[len(state.Weeks)-1].Start
+		return fmt.Sprintf("Flake digest %s (%s – %s)", state.Key, start.Format("2 Jan"), start.AddDate(0, 0, 6).Format("2 Jan"))
+	}
+	kind := "Flake"
+	if state.Failing {
+		kind = "Failing test"
+	} else if state.Cause.Class == verdict.Infrastructure {
+		kind = "Infrastructure"
+	}
+	title := markup.Truncate(redact.Text(state.Cause.Title), longestTitle)
+	// Marking words as code lengthens a title, which must still fit.
+	for limit := longestTitle; len([]rune(markup.Title(title))) > longestTitle; limit /= 2 {
+		title = markup.Truncate(title, limit)
+	}
+	return kind + ": " + markup.Title(title) + suffix
+}
+
+// Issue returns the visible block of a tracking issue or an inbox. Earlier holds the ledgers of the generations before it.
+func (s Site) Issue(state stored.Issue, earlier []stored.Ledger, now time.Time) string {
+	if state.FoldedInto != 0 {
+		return "Duplicate of " + ref(state.FoldedInto) + ", which another run opened at the same moment. Any hits here have been copied there."
+	}
+	stats := tracker.Summarize(append(slices.Clone(earlier), state.Ledger), now)
+	chain := sentences(
+		when(state.Next != 0, "**Continued in "+ref(state.Next)+".**"),
+		when(state.Previous != 0, "This continues "+ref(state.Previous)+", which could take no more comments. The counts cover both."),
+	)
+	if state.Kind == stored.Inbox {
+		return report.Join(chain, s.inbox(state, stats, now))
+	}
+	return report.Join(
+		s.standing(state, stats), chain,
+		"**Example**, from "+s.run(state.Cause.Run)+": "+sentence(state.Cause.Summary), state.Cause.Quote,
+		when(state.Cause.Remedy != "", "**Likely fix:** "+lastingFix(state.Cause.Remedy)),
+		hitTable(stats, now),
+		bullets(s.since(stats), tallied("Tests", stats.Tests, code), tallied("Jobs", stats.Jobs, code), tallied("Where", stats.Lanes, s.laneName), tallied("Images", stats.Images, code)),
+		s.latest(state.Ledger.Recent),
+		small(s.rules(state)),
+	)
+}
+
+// standing is an issue's first line: is it getting worse, and does a rerun help?
+func (s Site) standing(state stored.Issue, stats tracker.Stats) string {
+	trend := count(stats.Week, "hit") + " in the last 7 days"
+	switch {
+	case stats.Hits == 0:
+		trend = "No hit is on record"
+	case stats.Week == 0:
+		trend = "Quiet: the last hit was on " + date(stats.Last)
+	case stats.Week == stats.Hits:
+		trend = "New: " + trend
+	case stats.Week > stats.PriorWeek:
+		trend = fmt.Sprintf("Growing: %s, up from %d", trend, stats.PriorWeek)
+	case stats.Week < stats.PriorWeek:
+		trend = fmt.Sprintf("Easing: %s, down from %d", trend, stats.PriorWeek)
+	default:
+		trend = "Steady: " + trend
+	}
+	var streak, back string
+	if run := tracker.DefaultStreak(state.Ledger.Recent); run != nil {
+		streak = s.nature(stored.Finding{Cause: state.Cause, Streak: run})
+	}
+	if r := state.Reopened; r != nil && r.Fix != nil {
+		back = "It is back after its fix " + s.fix(*r.Fix) + "."
+	}
+	return sentences("**"+trend+".**", streak, back,
+		when(state.Cause.Outcome != verdict.Identified, "The root is suspected, not proven."),
+		when(stats.Passes > 0, "A rerun of the same code has passed "+count(stats.Passes, "time")+"."),
+		when(state.Linked != 0, "See also "+ref(state.Linked)+"."),
+	)
+}
+
+func hitTable(stats tracker.Stats, now time.Time) string {
+	return markup.Table([]string{"As of " + moment(now), "24 hours:", "7 days:", "30 days:", "In all:"},
+		[][]string{append([]string{"Hits"}, each([]int{stats.Day, stats.Week, stats.Month, stats.Hits}, number)...)})
+}
+
+func number(n int) string { return fmt.Sprint(n) }
+
+func (s Site) since(stats tracker.Stats) string {
+	first := stats.First
+	if first == nil {
+		return ""
+	}
+	return "**First seen:** " + date(first.Time) + when(first.Commit != "", ", at "+s.commit(first.Commit)) + " on " + s.place(*first)
+}
+
+func tallied(label string, counts []tracker.Count, name func(string) string) string {
+	shown := each(counts[:min(len(counts), mostCounts)], func(c tracker.Count) string { return fmt.Sprintf("%s (%d)", name(c.Name), c.N) })
+	return when(len(shown) > 0, "**"+label+":** "+strings.Join(shown, ", ")+when(len(counts) > mostCounts, " and others"))
+}
+
+func (s Site) laneName(lane string) string {
+	switch stored.Lane(lane) {
+	case stored.DefaultBranch:
+		return code(s.DefaultBranch)
+	case stored.PullRequest:
+		return "pull requests"
+	case stored.Fork:
+		return "forks"
+	default:
+		return "tags and other branches"
+	}
+}
+
+// place says where a hit was. A pull request's number is code: a reference, or a link, would add a line to that
+// pull request's timeline for every issue that names it.
+func (s Site) place(hit stored.Sighting) string {
+	switch {
+	case hit.Pull != 0:
+		return "PR " + code(ref(hit.Pull)) + when(hit.Lane == stored.Fork, " (fork)")
+	case hit.Lane == stored.DefaultBranch:
+		return code(s.DefaultBranch)
+	case hit.Lane == stored.Fork:
+		return "untrusted code"
+	default:
+		return "a tag or another branch"
+	}
+}
+
+func (s Site) sightingLink(hit stored.Sighting) string {
+	return s.link(fmt.Sprint("run ", hit.Run, when(hit.Attempt > 1, fmt.Sprint(", attempt ", hit.Attempt))), jobPath(hit.Run, hit.Job))
+}
+
+func (s Site) sightingTable(hits []stored.Sighting) string {
+	rows := make([][]string, len(hits))
+	for i, hit := range hits {
+		rows[i] = []string{moment(hit.Time), s.place(hit), code(hit.JobName), s.sightingLink(hit)}
+	}
+	return markup.Table([]string{"Ended", "On", "Job", "Run"}, rows)
+}
+
+func (s Site) latest(recent []stored.Sighting) string {
+	return when(len(recent) > 0, markup.Details("Latest hits", s.sightingTable(recent[:min(len(recent), latestHits)])))
+}
+
+func (s Site) rules(state stored.Issue) string {
+	life := s.Config.Lifecycle
+	return sentences(
+		"Close this with the fix: it reopens only if code that has the fix is hit.",
+		when(life.Enabled, fmt.Sprintf("It goes stale after %d quiet days unless labelled %s.", life.StaleDays, code(s.Config.Labels.Frozen))),
+		keptNote, when(state.Cause.Rule != "", "Rule "+code(state.Cause.Rule)+" ·"), "Fingerprint", code(state.Key),
+	)
+}
+
+func (s Site) inbox(state stored.Issue, stats tracker.Stats, now time.Time) string {
+	return report.Join(
+		"**Failures of "+state.Key+" that have no issue of their own.** Nothing here needs an answer, and you can unsubscribe. "+
+			"A cause gets its own issue, with its hits from here, when it hits "+code(s.DefaultBranch)+" or two unrelated pull requests. "+
+			"The weekly digest groups what no rule explains.",
+		hitTable(stats, now),
+		bullets(tallied("Tests", stats.Tests, code), tallied("Where", stats.Lanes, s.laneName)),
+		small(keptNote),
+	)
+}

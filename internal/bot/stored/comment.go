@@ -1,0 +1,105 @@
+package stored
+
+import "github.com/flaketriage/flaketriage/triage/verdict"
+
+// Assessment answers "is it my pull request?".
+type Assessment string
+
+// The assessments.
+const (
+	Broken    Assessment = "default-branch-broken"
+	ThisPR    Assessment = "this-pr"
+	NotThisPR Assessment = "not-this-pr"
+	Unclear   Assessment = "unclear"
+)
+
+// Comment is the state of a pull request's comment. Its whole text is made from this.
+type Comment struct {
+	Sections []Section `json:"sections"`
+	// Reruns lists the commits whose one automatic rerun has been used.
+	Reruns []string `json:"reruns,omitempty"`
+}
+
+func (Comment) kind() string { return "comment" }
+
+// Section is the latest failure of one job.
+type Section struct {
+	// Workflow is the workflow's file. With JobName and Ordinal, which tells apart jobs of one name, it identifies the section.
+	Workflow string `json:"workflow"`
+	JobName  string `json:"job_name"`
+	Ordinal  int    `json:"ordinal,omitempty"`
+	Run      int64  `json:"run"`
+	Attempt  int    `json:"attempt"`
+	Job      int64  `json:"job"`
+	Commit   string `json:"commit,omitempty"`
+	Base     string `json:"base,omitempty"`
+
+	// Provisional is set by a step of the running job, and Partial where GitHub failed to give something. Both get replaced.
+	Provisional bool `json:"provisional,omitempty"`
+	Partial     bool `json:"partial,omitempty"`
+	Soft        bool `json:"soft,omitempty"`
+	TimedOut    bool `json:"timed_out,omitempty"`
+	Fork        bool `json:"fork,omitempty"`
+	// Rerun is set once the bot has started the next attempt.
+	Rerun bool `json:"rerun,omitempty"`
+
+	Assessment Assessment      `json:"assessment"`
+	Outcome    verdict.Outcome `json:"outcome"`
+	// Findings has first the cause that concerns the author most.
+	Findings    []Finding `json:"findings,omitempty"`
+	Failed      []string  `json:"failed,omitempty"`
+	FailedSteps []string  `json:"failed_steps,omitempty"`
+	Unexplained []string  `json:"unexplained,omitempty"`
+	Passed      int       `json:"passed,omitempty"`
+	// Quote is what a test complained of, as Markdown, where no cause has anything better.
+	Quote string `json:"quote,omitempty"`
+	// Missing says what evidence could not be had, and Warnings what is wrong with the repository's set-up.
+	Missing  []string `json:"missing,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Proofs holds the folded Markdown at falling levels of detail. The first is shown; it is dropped to make room.
+	Proofs []string `json:"proofs,omitempty"`
+
+	// Green is the latest later run in which the job passed.
+	Green *Green `json:"green,omitempty"`
+}
+
+// Resolved reports whether what failed has since run and passed.
+func (s Section) Resolved() bool { return s.Green != nil && s.Green.Resolves }
+
+// Green is a run in which a job passed.
+type Green struct {
+	Run     int64  `json:"run"`
+	Attempt int    `json:"attempt"`
+	Commit  string `json:"commit,omitempty"`
+	// Resolves is unset where the job passed without running what had failed.
+	Resolves bool `json:"resolves,omitempty"`
+}
+
+// Finding is a cause, with the facts that its assessment rests on.
+type Finding struct {
+	Cause
+	Fingerprint string             `json:"fingerprint"`
+	Confidence  verdict.Confidence `json:"confidence"`
+	Tests       []string           `json:"tests,omitempty"`
+	Assessment  Assessment         `json:"assessment"`
+	// Issue is the tracking issue, and KnownIssue the one that a person wrote.
+	Issue      int `json:"issue,omitempty"`
+	KnownIssue int `json:"known_issue,omitempty"`
+	// DefaultRuns and OtherPulls count where else the cause was seen lately.
+	DefaultRuns int `json:"default_runs,omitempty"`
+	OtherPulls  int `json:"other_pulls,omitempty"`
+	// Touched is a changed path that affects Component. Component is empty for a path that affects everything.
+	Touched   string `json:"touched,omitempty"`
+	Component string `json:"component,omitempty"`
+	// GreenRun is a recent run in which the job passed.
+	GreenRun int64   `json:"green_run,omitempty"`
+	Streak   *Streak `json:"streak,omitempty"`
+	// Fix is set where the cause has been fixed. HasFix says whether the tested code holds the fix.
+	Fix    *Fix `json:"fix,omitempty"`
+	HasFix bool `json:"has_fix,omitempty"`
+	// NoHistory and NoFiles are set where the issues or the changed files could not be read.
+	NoHistory bool `json:"no_history,omitempty"`
+	NoFiles   bool `json:"no_files,omitempty"`
+	// Corrected is set where the pull request had been blamed before the cause showed up elsewhere.
+	Corrected bool `json:"corrected,omitempty"`
+}

@@ -1,0 +1,135 @@
+package stored
+
+import (
+	"time"
+
+	"github.com/flaketriage/flaketriage/triage/verdict"
+)
+
+// IssueKind says what an issue is for.
+type IssueKind string
+
+// The kinds of issue.
+const (
+	Tracking IssueKind = "tracking"
+	Inbox    IssueKind = "inbox"
+	Digest   IssueKind = "digest"
+)
+
+// Issue is the state in the block of an issue's body.
+type Issue struct {
+	Kind IssueKind `json:"kind"`
+	// Key is a fingerprint, a month such as 2026-09, or an ISO week such as 2026-W38.
+	Key string `json:"key"`
+	// Generation counts rollovers, from 0. Previous and Next are the issues before and after this one.
+	Generation int `json:"generation,omitempty"`
+	Previous   int `json:"previous,omitempty"`
+	Next       int `json:"next,omitempty"`
+	// FoldedInto is the issue that won a race to be this one.
+	FoldedInto int       `json:"folded_into,omitempty"`
+	Opened     time.Time `json:"opened"`
+	// OpenedBy is the run that opened the issue.
+	OpenedBy int64 `json:"opened_by,omitempty"`
+	// Title is the title that the bot last chose. Any other is a person's, and stays.
+	Title string `json:"title"`
+	// Outside is a hash of the text outside the block at the bot's last edit. Another means that a person has written.
+	Outside string `json:"outside,omitempty"`
+
+	Cause Cause `json:"cause,omitzero"`
+	// Adopted is the rule-less fingerprint that the issue had before a rule named its cause.
+	Adopted string `json:"adopted,omitempty"`
+	// Failing is set while the cause is labelled a failing test and not a flake.
+	Failing bool `json:"failing,omitempty"`
+	// Linked is the person's issue that has been told of this one.
+	Linked   int        `json:"linked,omitempty"`
+	Reopened *Reopening `json:"reopened,omitempty"`
+
+	Ledger Ledger     `json:"ledger,omitzero"`
+	Read   Checkpoint `json:"read,omitzero"`
+
+	// Weeks holds a digest's totals: its own week's last, after those of earlier weeks that have no digest.
+	Weeks []Week `json:"weeks,omitempty"`
+	// Stopped lists the causes that a digest reported as stopped.
+	Stopped []Stop `json:"stopped,omitempty"`
+}
+
+func (Issue) kind() string { return "issue" }
+
+// Cause describes a cause, with one occurrence as its example.
+type Cause struct {
+	Rule    string          `json:"rule,omitempty"`
+	Title   string          `json:"title"`
+	Class   verdict.Class   `json:"class"`
+	Outcome verdict.Outcome `json:"outcome"`
+	Summary string          `json:"summary,omitempty"`
+	Remedy  string          `json:"remedy,omitempty"`
+	// Quote is the best evidence, as Markdown.
+	Quote string `json:"quote,omitempty"`
+	Run   int64  `json:"run,omitempty"`
+}
+
+// Fix is the commit that was meant to end a cause.
+type Fix struct {
+	// Commit is empty where only the time is known.
+	Commit string    `json:"commit,omitempty"`
+	Time   time.Time `json:"time"`
+}
+
+// Reopening says which job last reopened an issue. Fix is nil where the issue had only rotted.
+type Reopening struct {
+	Job int64 `json:"job"`
+	Fix *Fix  `json:"fix,omitempty"`
+}
+
+// Ledger sums up the entries on one issue. It can always be rebuilt from them.
+type Ledger struct {
+	// Marks holds the Unix time of every hit, by its key.
+	Marks map[string]int64 `json:"marks,omitempty"`
+	// Passes holds the key of every pass.
+	Passes []string  `json:"passes,omitempty"`
+	First  *Sighting `json:"first,omitempty"`
+	// Recent holds a bounded choice of the latest hits, newest first.
+	Recent []Sighting `json:"recent,omitempty"`
+	// These count hits, by a bounded number of names.
+	Tests  map[string]int `json:"tests,omitempty"`
+	Jobs   map[string]int `json:"jobs,omitempty"`
+	Images map[string]int `json:"images,omitempty"`
+	Lanes  map[string]int `json:"lanes,omitempty"`
+}
+
+// Checkpoint says how far the comments had been read when the ledger was stored, and what people had said in them.
+type Checkpoint struct {
+	Count       int       `json:"count,omitempty"`
+	LastID      int64     `json:"last_id,omitempty"`
+	LastHuman   time.Time `json:"last_human,omitzero"`
+	DuplicateOf int       `json:"duplicate_of,omitempty"`
+}
+
+// Week is the totals of one ISO week. They are stored because GitHub deletes old runs.
+type Week struct {
+	Start time.Time `json:"start"`
+	// Runs counts attempts in which an e2e job ended. Failed includes Soft, and Untriaged: those with no hit on record.
+	Runs      int `json:"runs"`
+	Failed    int `json:"failed"`
+	Soft      int `json:"soft,omitempty"`
+	Untriaged int `json:"untriaged,omitempty"`
+	// DefaultRuns and DefaultFailed count those of the default branch. DefaultRed says whether its last run failed.
+	DefaultRuns   int  `json:"default_runs,omitempty"`
+	DefaultFailed int  `json:"default_failed,omitempty"`
+	DefaultRed    bool `json:"default_red,omitempty"`
+	// Jobs holds, by name, when each job ended, in seconds from Start.
+	Jobs map[string][]int `json:"jobs,omitempty"`
+	// Listed counts the runs of all workflows that GitHub listed. If it lists fewer later, it has deleted some, and these totals stand.
+	Listed int `json:"listed,omitempty"`
+	// Signature is a hash of what was counted. While it holds, the week need not be counted again.
+	Signature string `json:"signature,omitempty"`
+}
+
+// Stop is the reckoning that a cause has stopped. Span and Silence count runs of the jobs that it hit.
+type Stop struct {
+	Issue   int       `json:"issue"`
+	LastHit time.Time `json:"last_hit"`
+	Hits    int       `json:"hits"`
+	Span    int       `json:"span"`
+	Silence int       `json:"silence"`
+}

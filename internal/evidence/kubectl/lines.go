@@ -1,0 +1,70 @@
+package kubectl
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/flaketriage/flaketriage/internal/textenc"
+)
+
+// line is a line of a file, without colours and trailing space.
+type line struct {
+	file   string
+	number int
+	text   string
+	indent int
+	// unfinished marks a last line with no line break, which may have been cut short.
+	unfinished bool
+}
+
+func (l line) trimmed() string { return l.text[l.indent:] }
+
+var (
+	colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	// warningLine and failureLine are what kubectl, or the script around it, writes amid the output.
+	warningLine = regexp.MustCompile(`^(Warning: |Flag --|[IWE]\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\.go:\d+\] )`)
+	failureLine = regexp.MustCompile(`^(error: |Error from server|Unable to connect to the server|The connection to the server )`)
+	cutMarker   = regexp.MustCompile(`(?i)^(#|\[|\.\.\.).*\b(truncated|cut off|cut short|timed out|incomplete)\b`)
+	banner      = regexp.MustCompile(`^(={2,}>?|-{3,}|#{1,4}|\*{3,}) +\S`)
+)
+
+// splitLines returns the lines of data but for kubectl's own complaints, and whether any of those
+// says that output is missing. A complaint is kept where it continues a message.
+func splitLines(path string, data []byte) (lines []line, failed bool) {
+	text := strings.ToValidUTF8(string(textenc.Bytes(data)), "\uFFFD")
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
+	number, inMessage := 0, false
+	for raw := range strings.Lines(text) {
+		number++
+		l := line{file: path, number: number, text: strings.TrimRightFunc(raw, unicode.IsSpace), unfinished: !strings.HasSuffix(raw, "\n")}
+		l.indent = len(l.text) - len(strings.TrimLeftFunc(l.text, unicode.IsSpace))
+		switch {
+		case l.indent > 0:
+			inMessage = strings.HasPrefix(l.trimmed(), "Message:") || inMessage && !paddedLabel.MatchString(l.text)
+		case inMessage && !endsMessage(l.text):
+		case warningLine.MatchString(l.text):
+			continue
+		case failureLine.MatchString(l.text), cutMarker.MatchString(l.text):
+			failed = true
+			continue
+		default:
+			inMessage = false
+		}
+		lines = append(lines, l)
+	}
+	return lines, failed
+}
+
+// isName tells whether s can be an object's name. RBAC objects may have colons in theirs.
+func isName(s string) bool {
+	for i, c := range []byte(s) {
+		alphanumeric := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+		if !alphanumeric && (i == 0 || !strings.ContainsRune("-._:@", rune(c))) {
+			return false
+		}
+	}
+	return s != "" && !strings.HasSuffix(s, ":")
+}

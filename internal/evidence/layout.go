@@ -1,0 +1,184 @@
+package evidence
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A file's format is told by its content. Its path says only whose it is: which test, cluster, Pod or machine.
+
+// place is what a path says of a file.
+type place struct {
+	// snapshot and root are the folders of the file's Snapshot and Cluster. Both are empty for a loose file.
+	snapshot, root string
+	test, cluster  string
+	role           role
+	crust          bool
+	// For a container's log. The Pod may have to be looked for among the words of the path.
+	namespace, pod, container string
+	previous                  bool
+	guest                     string
+}
+
+type role uint8
+
+const (
+	anyFile role = iota
+	skipped
+	logFile
+	timestampFile
+	softRedFile
+	// collectorNote is a collector's account of its own trouble.
+	collectorNote
+)
+
+var (
+	collectorNotes = regexp.MustCompile(`^(COLLECTION-.*\.txt|logs-UNAVAILABLE\.txt)$`)
+	// notEvidence matches what repeats other files, quotes the errors that it looks for, or holds secrets.
+	notEvidence = regexp.MustCompile(`^(READ-WARNINGS|KIND-NOT-SERVED|CONTAINER-.*|CAPTURE-.*|POD-STATE|capture-notes)\.txt$|` +
+		`^crust-gather.*\.log$|^(helm-release|apis?|.*-log-metadata)\.json$|^app-versions\.yaml$|-cluster-template\.yaml$|\.(html|insecure\.log)$`)
+	launcherPod = regexp.MustCompile(`^virt-launcher-(.+)-[a-z0-9]{5}$`)
+)
+
+func locate(name string) place {
+	parts := strings.Split(name, "/")
+	var p place
+	from := 0
+	if at := slices.Index(parts, "snapshots"); at >= 0 && at+2 < len(parts) {
+		p.test, from = parts[at+1], at+2
+		p.snapshot = join(name, parts, from)
+	}
+	if p.inCrustGather(name, parts, from) {
+		return p
+	}
+	base := parts[len(parts)-1]
+	switch {
+	case notEvidence.MatchString(base), slices.Contains(parts, "repository") && slices.Contains(parts, "_artifacts"):
+		p.role = skipped
+	case collectorNotes.MatchString(base):
+		p.role = collectorNote
+	case strings.HasPrefix(base, "SOFT-RED-"):
+		p.role = softRedFile
+	default:
+		p.inClusterAPI(name, parts)
+		p.inLogFolder(parts)
+	}
+	return p
+}
+
+// join returns the first n parts of name.
+func join(name string, parts []string, n int) string {
+	length := 0
+	for _, part := range parts[:n] {
+		length += len(part) + 1
+	}
+	return name[:max(length-1, 0)]
+}
+
+// inCrustGather goes by the end of the path, since the root can lie at any depth.
+func (p *place) inCrustGather(name string, parts []string, from int) bool {
+	n := len(parts)
+	at := func(back int, word string) bool { return n-back >= from && parts[n-back] == word }
+	base, depth := parts[n-1], 0
+	switch {
+	case base == "collected.timestamp":
+		depth, p.role = 1, timestampFile
+	case at(5, "namespaces") && isGroupVersion(parts[n-3]) && strings.HasSuffix(base, ".yaml"):
+		depth = 5
+	case at(4, "cluster") && isGroupVersion(parts[n-3]) && strings.HasSuffix(base, ".yaml"):
+		depth = 4
+	case at(7, "namespaces") && at(5, "v1") && at(4, "pod") && strings.HasSuffix(base, ".log"):
+		depth, p.role = 7, logFile
+		p.namespace, p.pod, p.container, p.previous = parts[n-6], parts[n-3], parts[n-2], base == "previous.log"
+		if p.container == "guest-console-log" {
+			p.guest = guestOf(p.pod)
+		}
+	default:
+		return false
+	}
+	p.crust, p.root, p.cluster = true, join(name, parts, n-depth), "cluster"
+	if n > depth {
+		p.cluster = strings.TrimPrefix(parts[n-depth-1], "tenantkubeconfig-")
+	}
+	return true
+}
+
+func isGroupVersion(folder string) bool {
+	version := folder[strings.LastIndexByte(folder, '-')+1:]
+	return len(version) > 1 && version[0] == 'v' && version[1]-'0' <= 9
+}
+
+// inClusterAPI reads clusters/<name>/{resources,logs,machines,machine-pools}/….
+func (p *place) inClusterAPI(name string, parts []string) {
+	for at := 0; at+3 < len(parts); at++ {
+		folder, section, rest := parts[at], parts[at+2], parts[at+3:]
+		if folder != "clusters" && !strings.HasPrefix(folder, "clusters-") || !slices.Contains([]string{"resources", "logs", "machines", "machine-pools"}, section) {
+			continue
+		}
+		p.root, p.cluster = join(name, parts, at+2), parts[at+1]
+		if folder != "clusters" {
+			p.snapshot = join(name, parts, at+1)
+		}
+		switch {
+		case section == "logs" && len(rest) >= 3:
+			p.role, p.namespace, p.pod, p.container = logFile, rest[0], rest[len(rest)-2], stem(rest[len(rest)-1])
+		case section == "machines" && len(rest) >= 2:
+			p.role, p.guest = logFile, rest[0]
+		case section == "machine-pools" && len(rest) >= 3:
+			p.role, p.guest = logFile, rest[1]
+		}
+		return
+	}
+}
+
+// inLogFolder knows the folders in which collectors name logs for their Pod or machine.
+func (p *place) inLogFolder(parts []string) {
+	n := len(parts)
+	base := parts[n-1]
+	at := func(back int, word string) bool { return n >= back && parts[n-back] == word }
+	if !strings.HasSuffix(base, ".log") {
+		return
+	}
+	switch {
+	case at(2, "tenant-serial-console"):
+		p.role, p.guest = logFile, guestOf(stem(base))
+	case at(3, "tenant-talos"):
+		p.role, p.guest = logFile, parts[n-2]
+	case at(2, "previous-logs"):
+		if names := strings.Split(stem(base), "_"); len(names) == 3 {
+			p.role, p.namespace, p.pod, p.container, p.previous = logFile, names[0], names[1], names[2], true
+		}
+	case at(4, "pods"):
+		// A copy of a node's /var/log/pods: <namespace>_<pod>_<uid>/<container>/<instance>.log.
+		if names := strings.Split(parts[n-3], "_"); len(names) == 3 {
+			p.role, p.namespace, p.pod, p.container, p.guest = logFile, names[0], names[1], parts[n-2], ""
+		}
+	}
+}
+
+func guestOf(pod string) string {
+	if match := launcherPod.FindStringSubmatch(pod); match != nil {
+		return match[1]
+	}
+	return pod
+}
+
+func stem(base string) string { return strings.TrimSuffix(base, path.Ext(base)) }
+
+// kindsByPlural names the kind of a list whose items leave it out, from the name of its file or folder.
+var kindsByPlural = map[string]string{
+	"pods": "Pod", "nodes": "Node", "events": "Event", "services": "Service", "endpoints": "Endpoints", "namespaces": "Namespace",
+	"deployments": "Deployment", "replicasets": "ReplicaSet", "statefulsets": "StatefulSet", "daemonsets": "DaemonSet", "jobs": "Job",
+	"pvcs": "PersistentVolumeClaim", "persistentvolumeclaims": "PersistentVolumeClaim", "pvs": "PersistentVolume",
+	"persistentvolumes": "PersistentVolume", "resourcequotas": "ResourceQuota",
+}
+
+func kindInPath(name string) string {
+	base := stem(path.Base(name))
+	if kind := kindsByPlural[strings.ToLower(base[strings.LastIndexByte(base, '_')+1:])]; kind != "" {
+		return kind
+	}
+	return kindsByPlural[path.Base(path.Dir(name))]
+}

@@ -1,0 +1,127 @@
+package testlog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// weight says how much a line tells of why something failed.
+type weight int
+
+const (
+	noError     weight = iota
+	boilerplate        // says only that something failed
+	mention            // has a word of failure
+	plainError         // is an error message
+)
+
+const (
+	// weighedBytes is how much of a line is looked at.
+	weighedBytes = 400
+	// burstGap is the number of lines after which an error is taken to have been survived.
+	burstGap = 100
+	maxBurst = 5
+)
+
+var (
+	// errorStems spares most lines the patterns below, each of which needs one of these.
+	errorStems = []string{
+		"err", "fail", "fatal", "panic", "timed out", "timeout", "exit", "not ", "no ", "unable", "denied", "refused",
+		"killed", "❌", "***", "exceed", "exception", ".go:", "curl: (", "e: ", "non-ready", "invalid", "fault", "toomany", "expected",
+	}
+	boilerplateLine = regexp.MustCompile(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|FAIL(?:$|\t)|FAIL! --|` +
+		`Error: some tests failed|Done with failures|Test Suite Failed|❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|` +
+		`Final attempt failed|ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|The process '.*' failed with exit code|` +
+		`\(\$error == null\): Invalid value|Process completed with exit code)`)
+	errorLine = regexp.MustCompile(`(?i:^(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|^(?:#\d+ )?(?:ERROR|FATAL|❌|E:|npm (?:ERR!|error)) |` +
+		`(?i:: (?:fatal )?error(?: \w+)?:)|returned error:|Error (?:from server|response from daemon)|^\S+\.go:\d+:\d+: |^curl: \(\d+\)|\*\*\* |` +
+		`^[\w.]*(?:Error|Exception): |\bFAILURE\b|^--- Non-ready |^go: .*: |` +
+		`(?i:timed out waiting|no space left on device|command not found|: not found$|no such file or directory|toomanyrequests|segmentation fault)`)
+	failureWord = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:errors?|fail(?:ed|ure|s)?|fatal|timed out|unable to|cannot|could not|denied|refused|killed|exceeded|` +
+		`not found|not ready|did not|invalid|expected)(?:$|[\s"'),:\]!]|\.$|\. )`)
+	harmlessLine = regexp.MustCompile(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b)|: (?:warning|note):|\(ignored\)$|\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
+)
+
+func weigh(text string) weight {
+	if message, annotated := strings.CutPrefix(text, errorMarker); annotated {
+		if boilerplateLine.MatchString(message) {
+			return boilerplate
+		}
+		return plainError
+	}
+	text = strings.TrimSpace(text)
+	text = text[:min(len(text), weighedBytes)]
+	switch {
+	case !containsAny(strings.ToLower(text), errorStems...):
+		return noError
+	case isBuildFailure(text):
+		return plainError
+	case boilerplateLine.MatchString(text):
+		return boilerplate
+	case errorLine.MatchString(text) && !harmlessLine.MatchString(text):
+		return plainError
+	case failureWord.MatchString(text) && !harmlessLine.MatchString(text):
+		return mention
+	}
+	return noError
+}
+
+// statesAnError reports whether a line of an assertion says more than that something failed.
+func statesAnError(line Line) bool {
+	return weigh(line.Text) >= mention
+}
+
+// errorLines keeps the last burst of error lines of each weight, and the last lines of all.
+type errorLines struct {
+	// keepFirst prefers the start of a burst, as suits a build, where one error brings on the next.
+	// A test is the other way round: it polls through errors until one is final.
+	keepFirst bool
+	bursts    [plainError + 1][]Line
+	latest    [plainError + 1]int
+	// survived holds errors of earlier bursts. One that comes up again is likelier noise than news.
+	survived []string
+}
+
+func (e *errorLines) add(line Line, w weight) {
+	line = kept(line)
+	if line.Text == "" || strings.Contains(line.Text, ": Leaving directory ") {
+		return
+	}
+	burst := e.bursts[w]
+	if line.Number-e.latest[w] > burstGap {
+		if w == plainError {
+			for _, old := range burst {
+				e.survived = appendNew(e.survived, maxMessage, old.Text)
+			}
+		}
+		burst = burst[:0]
+	}
+	switch {
+	case w == noError:
+		burst = appendLatest(burst, 1, line)
+	case e.keepFirst:
+		burst = appendLines(burst, maxBurst, line)
+	default:
+		burst = slices.DeleteFunc(burst, func(l Line) bool { return l.Text == line.Text })
+		burst = appendLatest(burst, maxBurst, line)
+	}
+	e.bursts[w], e.latest[w] = burst, line.Number
+}
+
+func (e *errorLines) telling() bool { return e.latest[plainError] > 0 || e.latest[mention] > 0 }
+
+func (e *errorLines) present() bool { return e.telling() || e.latest[boilerplate] > 0 }
+
+// best returns the most telling lines; with no error among them, the last thing said.
+func (e *errorLines) best() []Line {
+	errors, mentions := e.bursts[plainError], e.bursts[mention]
+	switch {
+	case len(errors) > 0 && e.latest[mention]-e.latest[plainError] <= burstGap:
+		isNew := func(l Line) bool { return !slices.Contains(e.survived, l.Text) }
+		return slices.SortedStableFunc(slices.Values(errors), func(a, b Line) int { return trueFirst(isNew(a), isNew(b)) })
+	case len(mentions) > 0:
+		return appendLines(slices.Clone(mentions), maxAssertion, errors...)
+	}
+	return slices.Concat(e.bursts[noError], e.bursts[boilerplate])
+}

@@ -1,0 +1,250 @@
+package testlog
+
+import (
+	"hash"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"time"
+)
+
+// step reads the output of one step of a job. A log that the runner did not write is a single step.
+type step struct {
+	name    string
+	started time.Time
+
+	header              hash.Hash64
+	hasHeader, inHeader bool
+	// isScript is set for a `run:` step, which may print errors and still succeed.
+	isScript bool
+
+	*attempt
+	// earlier is the last attempt that was retried and had something to say.
+	earlier *attempt
+	// inDiagnostics is set inside a group of diagnostics.
+	inDiagnostics bool
+
+	exit      *Line  // the runner's report of an exit code
+	aborts    []Line // the runner's reports of a cancellation, a timeout or its own end
+	lastShown Line   // the last line of output
+	anyError  bool   // an error annotation was printed
+	lastError bool   // and it is the last line so far
+}
+
+// attempt is a step's output since it began or last said that it would retry.
+type attempt struct {
+	frameworks []framework
+	own        Test
+	errors     errorLines
+	shell      shellOutput
+	// makeFailed is the line at which make gave up: all that a bare log may have to show for a failure.
+	makeFailed int
+	// dumped is set once diagnostics have been printed.
+	dumped bool
+	done   *outcome
+}
+
+func newStep(name string) *step {
+	return &step{name: clip(strings.TrimSuffix(name, ` \`)), header: fnv.New64a(), attempt: newAttempt()}
+}
+
+func newAttempt() *attempt {
+	return &attempt{frameworks: newFrameworks(), errors: errorLines{keepFirst: true}}
+}
+
+func (s *step) openHeader(title string) {
+	s.hasHeader, s.inHeader, s.isScript = true, true, !actionTitle.MatchString(title)
+	s.readHeader(title)
+}
+
+func (s *step) readHeader(text string) {
+	_, _ = s.header.Write([]byte(text)) // A hash never fails.
+	s.inHeader = text != endGroupMarker
+	s.isScript = s.isScript || strings.HasPrefix(text, "shell: ")
+	if waitsForObjects(text) {
+		s.shell.source(text)
+	}
+}
+
+// read takes a line of the step. It returns the line as output, unless it is echoed source or blank.
+func (s *step) read(line Line) (Line, bool) {
+	switch {
+	case isExitCode(line.Text):
+		exit := kept(line)
+		s.exit = &exit
+		s.endAt(line)
+		return line, true
+	case isAbort(line.Text):
+		s.aborts = appendLines(s.aborts, maxAssertion, line)
+		s.own.extend(line)
+		return line, true
+	case isRetryNotice(line.Text) && !slices.ContainsFunc(s.frameworks, framework.busy):
+		s.retry()
+		return line, true
+	}
+	e := s.offer(line)
+	if e.annotated {
+		e.Text, e.echo = errorMarker+e.Text, false
+	}
+	shown := !e.echo && strings.TrimSpace(e.Text) != ""
+	if shown {
+		s.lastShown = e.Line
+	}
+	switch {
+	case e.Diagnostic:
+		s.dumped = true
+	case !e.claimed:
+		s.readOwn(&e)
+	case !e.echo:
+		s.own.extend(line)
+	}
+	return e.Line, shown
+}
+
+// offer passes a line to each framework until one claims it.
+func (s *step) offer(line Line) entry {
+	e := entry{Line: line, echo: isRunnerEcho(line.Text)}
+	// A problem matcher puts the marker before a framework's own line.
+	e.Text, e.annotated = strings.CutPrefix(line.Text, errorMarker)
+	s.anyError = s.anyError || e.annotated
+	if e.Text != "" {
+		s.lastError = e.annotated
+	}
+	if title, ok := strings.CutPrefix(e.Text, groupMarker); ok || e.Text == endGroupMarker {
+		s.inDiagnostics = ok && strings.HasPrefix(strings.ToLower(title), "diagnostics")
+	}
+	if s.inDiagnostics {
+		e.Diagnostic, e.claimed = true, true
+	}
+	if _, traced := cutTrace(e.Text); traced {
+		e.echo = true
+	}
+	for _, f := range s.frameworks {
+		if !e.claimed {
+			e.claimed = f.read(&e)
+		}
+	}
+	e.Diagnostic = e.Diagnostic || e.aftermath && !e.claimed
+	return e
+}
+
+// readOwn takes a line that belongs to no test.
+func (s *step) readOwn(e *entry) {
+	if command, ok := cutTrace(e.Text); ok {
+		s.shell.command(e.Line, command)
+	}
+	if e.echo || e.Text == "" {
+		return
+	}
+	s.own.extend(e.Line)
+	s.own.noteNamespace(e.Text)
+	weight := weigh(e.Text)
+	s.errors.add(e.Line, weight)
+	s.shell.noteWaits(e.Text)
+	if weight == boilerplate && strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") {
+		s.makeFailed = e.Number
+	}
+}
+
+// endAt ends the step's output at the runner's last word, unless diagnostics lie between.
+func (s *step) endAt(line Line) {
+	if s.own.LastLine == 0 || !s.dumped {
+		s.own.extend(line)
+	}
+}
+
+func (s *step) retry() {
+	if s.errors.present() || anyFailed(s.outcome().tests) {
+		s.earlier = s.attempt
+	}
+	s.attempt = newAttempt()
+}
+
+func (s *step) finish(endOfFile, fromRunner bool) outcome {
+	done := s.outcome()
+	done.failed = s.exit != nil || len(s.aborts) > 0 || s.anyError && (!s.isScript || endOfFile && s.lastError)
+	if !fromRunner {
+		done.failed = done.broken || s.makeFailed > 0 && !slices.ContainsFunc(done.tests, func(t Test) bool { return t.LastLine > s.makeFailed })
+	}
+	// Only running them again clears an earlier attempt's tests, unless the step is known to have succeeded.
+	if s.earlier != nil && len(done.tests) == 0 && done.running == nil && len(s.aborts) == 0 && (done.failed || !fromRunner) {
+		earlier := s.earlier.outcome()
+		done.tests = earlier.tests
+		if s.errors.telling() {
+			done.broken = done.failed
+		} else if done.failed {
+			s.attempt, done.broken = s.earlier, earlier.broken
+		}
+	}
+	if done.broken || done.failed && (len(s.aborts) > 0 || !anyFailed(done.tests)) {
+		done.tests = append(done.tests, s.failure(done))
+	}
+	return done
+}
+
+// failure describes the step itself as a failed test.
+func (s *step) failure(done outcome) Test {
+	test := s.own
+	test.Name, test.Failed, test.Step = s.name, true, true
+	if !s.started.IsZero() && s.earlier == nil {
+		test.Start = s.started
+	}
+	test.Assertion = appendLines(nil, maxAssertion, s.aborts...)
+	if running := done.running; running != nil {
+		test.Interrupted, test.Suite, test.Namespaces = running.Name, running.Suite, running.Namespaces
+		test.WaitedFor = running.WaitedFor
+		test.FirstLine, test.Start = running.FirstLine, running.Start
+	}
+	if len(s.aborts) == 0 {
+		test.Assertion = s.complaint(done.running)
+	}
+	if test.FirstLine == 0 && len(test.Assertion) > 0 {
+		test.extend(test.Assertion[0])
+	}
+	if done.running == nil {
+		test.WaitedFor = s.shell.waitedFor(test.Assertion)
+		test.leaveOut(done.tests)
+	}
+	// An error may have come before the interrupted test began.
+	for _, line := range test.Assertion {
+		test.FirstLine = min(test.FirstLine, line.Number)
+	}
+	test.LastLine = max(test.LastLine, test.FirstLine)
+	test.Duration = test.End.Sub(test.Start)
+	return test
+}
+
+// complaint picks the step's most telling lines.
+func (s *step) complaint(running *Test) []Line {
+	var lines []Line
+	if running != nil {
+		lines = running.Assertion
+	}
+	if s.errors.telling() || len(lines) == 0 {
+		lines = appendLines(s.errors.best(), maxAssertion, lines...)
+	}
+	if s.exit != nil && !slices.ContainsFunc(lines, statesAnError) {
+		lines = appendLines(lines, maxAssertion, *s.exit)
+	}
+	if len(lines) == 0 {
+		lines = appendLines(nil, 1, s.lastShown)
+	}
+	return lines
+}
+
+// leaveOut narrows a step's bounds so that they do not take in the tests that ran before or after its error.
+func (t *Test) leaveOut(tests []Test) {
+	if len(t.Assertion) == 0 {
+		return
+	}
+	byNumber := func(a, b Line) int { return a.Number - b.Number }
+	first, last := slices.MinFunc(t.Assertion, byNumber).Number, slices.MaxFunc(t.Assertion, byNumber).Number
+	for _, other := range tests {
+		if other.LastLine < first && other.LastLine >= t.FirstLine {
+			t.FirstLine = other.LastLine + 1
+		}
+		if other.FirstLine > last && other.FirstLine <= t.LastLine {
+			t.LastLine = other.FirstLine - 1
+		}
+	}
+}
