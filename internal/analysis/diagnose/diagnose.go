@@ -85,6 +85,11 @@ func (d *Diagnoser) Diagnose(ctx context.Context, report *evidence.Report) *verd
 		}
 	}
 	v.Outcome = outcomeOf(report, failures, shown)
+	for _, f := range failures {
+		if f.Test != nil && len(f.ranked) == 0 && len(f.Test.Assertion) > 0 && len(v.Causes) < maxCauses {
+			v.Causes = append(v.Causes, complaintCause(f.Test))
+		}
+	}
 	v.Tests, v.SoftRed, v.Snapshots = testsOf(report, failures), softRed(failures), snapshotsOf(report)
 	v.Timeline = append(v.Timeline, timeline(failures, shown)...)
 	v.RuledOut = append(v.RuledOut, ruledOut(failures, shown)...)

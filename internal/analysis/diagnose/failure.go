@@ -202,7 +202,10 @@ func testsOf(report *evidence.Report, failures []*failure) []verdict.Test {
 		if test.Failed {
 			result.Status = verdict.Failed
 		}
+		result.Retried = test.Retried
 		if len(test.Assertion) > 0 {
+			result.Fingerprint = complaintFingerprint(&test)
+			result.Source, _, _ = strings.Cut(test.Complaint.Source, ":")
 			line := test.Assertion[0]
 			result.Assertion = new(quotation(evidence.Quote{File: test.File, Line: line.Number, Text: line.Text, Time: line.Time}, ""))
 		}
