@@ -6,60 +6,21 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 )
-
-// Finish joins what was read. Its result does not depend on the order of the files.
-func (l *Loader) Finish() *Report {
-	for cluster, texts := range l.texts {
-		for _, doc := range texts.Objects() {
-			before := len(cluster.Objects)
-			l.add(cluster, doc, doc, "", 0, place{})
-			for _, object := range cluster.Objects[before:] {
-				object.fromText = true
-			}
-		}
-		for _, listing := range texts.Listed() {
-			cluster.listed[Key{Type: listing.Kind, Namespace: listing.Namespace}] = true
-		}
-	}
-	report := &l.report
-	report.Results = testlog.Merge(l.results...)
-	report.Gaps = append(report.Gaps, report.Results.Gaps...)
-	for _, folder := range slices.Sorted(maps.Keys(l.snapshots)) {
-		snapshot := l.snapshots[folder]
-		slices.SortFunc(snapshot.Clusters, func(a, b *Cluster) int { return cmp.Compare(a.Path, b.Path) })
-		slices.SortStableFunc(snapshot.Logs, func(a, b *Log) int { return cmp.Compare(a.File, b.File) })
-		for _, cluster := range snapshot.Clusters {
-			cluster.index()
-			cluster.linkOwners()
-			cluster.attachEvents()
-			if snapshot.Late && cluster.Path == "" {
-				cluster.Name = "host"
-			}
-		}
-		snapshot.joinClusters()
-		snapshot.attachLogs()
-		snapshot.settleTime(report.Results.End)
-		report.Snapshots = append(report.Snapshots, snapshot)
-	}
-	return report
-}
 
 // index drops repeats of an object, keeping the best source: YAML or JSON rather than kubectl's text.
 func (c *Cluster) index() {
 	slices.SortFunc(c.Objects, func(a, b *Object) int {
-		if order := a.compare(b.Key); order != 0 || a.fromText == b.fromText {
+		if order := a.compare(b.Key); order != 0 || a.FromText == b.FromText {
 			return cmp.Or(order, cmp.Compare(a.Group, b.Group), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 		}
-		if a.fromText {
+		if a.FromText {
 			return 1
 		}
 		return -1
 	})
 	c.Objects = slices.CompactFunc(c.Objects, func(a, b *Object) bool {
-		return a.Key == b.Key && (a.Group == b.Group || a.fromText || b.fromText)
+		return a.Key == b.Key && (a.Group == b.Group || a.FromText || b.FromText)
 	})
 	c.byKey, c.byUID, c.byType = make(map[Key]*Object, len(c.Objects)), make(map[string]*Object, len(c.Objects)), map[string][]*Object{}
 	for _, object := range c.Objects {
@@ -86,7 +47,7 @@ func (c *Cluster) linkOwners() {
 				object.Owner = owner
 			}
 		}
-		if object.fromText && len(object.owners) == 0 {
+		if object.FromText && len(object.owners) == 0 {
 			c.inferOwner(object)
 		}
 	}
@@ -118,13 +79,13 @@ func (c *Cluster) inferOwner(object *Object) {
 func (c *Cluster) attachEvents() {
 	byObject := map[Key][]*Event{}
 	for _, event := range c.events {
-		byObject[event.about] = append(byObject[event.about], event)
+		byObject[event.About] = append(byObject[event.About], event)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(byObject), Key.compare) {
 		events := byObject[key]
 		object := c.Get(key.Type, key.Namespace, key.Name)
 		if object == nil && key.Type == "Pod" && slices.ContainsFunc(events, func(e *Event) bool { return e.Warning }) {
-			object = c.standIn(key)
+			object = c.StandIn(key)
 		}
 		if object != nil {
 			object.Events = distinct(append(object.Events, events...))
@@ -139,24 +100,12 @@ func distinct(events []*Event) []*Event {
 	seen := map[[2]string]bool{}
 	events = slices.DeleteFunc(events, func(e *Event) bool {
 		text := [2]string{e.Reason, e.Message}
-		repeat := e.uid != "" && seen[[2]string{e.uid}] || e.uid == "" && seen[text]
-		seen[[2]string{e.uid}], seen[text] = true, true
+		repeat := e.UID != "" && seen[[2]string{e.UID}] || e.UID == "" && seen[text]
+		seen[[2]string{e.UID}], seen[text] = true, true
 		return repeat
 	})
 	slices.Reverse(events)
 	return events
-}
-
-// standIn returns the stand-in for a Pod that was not collected. Lookups do not find it.
-func (c *Cluster) standIn(key Key) *Object {
-	if c.uncollected[key] == nil {
-		if c.uncollected == nil {
-			c.uncollected = map[Key]*Object{}
-		}
-		c.uncollected[key] = &Object{Key: key, Kind: key.Type, Cluster: c, Uncollected: true}
-		c.Uncollected = append(c.Uncollected, c.uncollected[key])
-	}
-	return c.uncollected[key]
 }
 
 // joinClusters finds the Cluster API Cluster of each workload cluster: by a Node that one of its
@@ -185,8 +134,9 @@ func (s *Snapshot) joinClusters() {
 	}
 }
 
-// settleTime gives a snapshot without a timestamp the latest time in it, and its logs their year.
-func (s *Snapshot) settleTime(testsEnd time.Time) {
+// SettleTime gives a snapshot without a timestamp the latest time in it, and its logs their year.
+// Call it last, when the logs have their Pods.
+func (s *Snapshot) SettleTime(testsEnd time.Time) {
 	stamped := s.Stamped
 	for _, cluster := range s.Clusters {
 		for _, object := range cluster.Objects {

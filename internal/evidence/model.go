@@ -1,4 +1,5 @@
-// Package evidence turns a stream of files into clusters, objects, events, log digests and test results.
+// Package evidence is the model of what a failed run left: clusters, objects, events, log digests and test results.
+// Package load fills it from files.
 package evidence
 
 import (
@@ -116,8 +117,6 @@ type Log struct {
 	Previous bool
 	// Guest names the machine whose console or system log this is.
 	Guest string
-
-	place place
 }
 
 // Quote is a piece of the input with its position.

@@ -41,9 +41,10 @@ type Object struct {
 	Deleted time.Time
 	// Inert marks an object with no status that is not being deleted.
 	Inert bool
+	// FromText marks an object that was rebuilt from kubectl's tables or descriptions, and so has only some of its fields.
+	FromText bool
 
-	owners   []ownerRef
-	fromText bool
+	owners []ownerRef
 }
 
 // Version is the state of an object from one moment on.
@@ -78,8 +79,9 @@ func TypeOf(kind, apiVersion string) string {
 // largestData is the size from which a ConfigMap's data is dropped. No rule looks into large ones.
 const largestData = 8 << 10
 
-// newObject reads only a document's identity. It returns nil if there is none.
-func newObject(doc, unread *lazyyaml.Node, kind string) *Object {
+// NewObject reads only a document's identity, and returns nil if there is none. Kind serves a document that states none.
+// The object keeps unread, which is doc or a copy made before doc was read: what was parsed here is not worth its memory.
+func NewObject(doc, unread *lazyyaml.Node, kind string) *Object {
 	meta := doc.Get("metadata")
 	object := &Object{Kind: cmp.Or(doc.Str("kind"), kind), UID: meta.Str("uid"), Node: unread}
 	apiVersion := doc.Str("apiVersion")

@@ -35,7 +35,7 @@ func (r *Reader) ReadFS(ctx context.Context, fsys fs.FS) (*evidence.Report, erro
 }
 
 func (r *Reader) read(walk func(*archive.Walker) ([]string, error)) (*evidence.Report, error) {
-	loader := evidence.NewLoader(r.patterns)
+	loader := newLoader(r.patterns)
 	gaps, err := walk(&archive.Walker{Limits: archive.DefaultLimits, Visit: loader.Visit, Progress: r.Progress})
 	if err != nil {
 		return nil, err

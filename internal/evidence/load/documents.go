@@ -1,4 +1,4 @@
-package evidence
+package load
 
 import (
 	"bufio"
@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/archive"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
@@ -29,7 +30,7 @@ func isDocuments(head []byte) bool {
 }
 
 // readDocuments reads a file that holds objects and nothing else.
-func (l *Loader) readDocuments(file archive.File, p place) error {
+func (l *loader) readDocuments(file archive.File, p place) error {
 	readErr := l.readAll(file)
 	found, err := l.addDocuments(file.Path, l.buffer.String(), 1, p)
 	if found == 0 && err == nil {
@@ -46,7 +47,7 @@ var (
 
 // readDump reads objects, with logs between them as `kubectl cluster-info dump` prints them.
 // The objects are gathered, and the logs are streamed.
-func (l *Loader) readDump(file archive.File, p place) error {
+func (l *loader) readDump(file archive.File, p place) error {
 	lines := bufio.NewReaderSize(file, logs.MaxLine)
 	var problem error
 	for number := 1; ; {
@@ -70,8 +71,8 @@ func (l *Loader) readDump(file archive.File, p place) error {
 	}
 }
 
-// gather fills the Loader's buffer up to the next log's header, which it returns taken apart.
-func (l *Loader) gather(lines *bufio.Reader) (header []string, count int, err error) {
+// gather fills the loader's buffer up to the next log's header, which it returns taken apart.
+func (l *loader) gather(lines *bufio.Reader) (header []string, count int, err error) {
 	l.buffer.Reset()
 	for l.buffer.Len() < maxDocument {
 		piece, err := lines.ReadSlice('\n')
@@ -105,7 +106,7 @@ func readLine(lines *bufio.Reader) ([]byte, error) {
 	return line, err
 }
 
-func (l *Loader) addDocuments(file, text string, line int, p place) (found int, err error) {
+func (l *loader) addDocuments(file, text string, line int, p place) (found int, err error) {
 	parse := lazyyaml.YAML
 	if start := strings.TrimLeft(text, " \t\r\n"); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
 		parse = lazyyaml.JSON
@@ -121,7 +122,7 @@ func (l *Loader) addDocuments(file, text string, line int, p place) (found int, 
 }
 
 // addList adds an object, or the items of a list.
-func (l *Loader) addList(cluster *Cluster, doc *lazyyaml.Node, kind string, p place) (found int) {
+func (l *loader) addList(cluster *evidence.Cluster, doc *lazyyaml.Node, kind string, p place) (found int) {
 	unread, size := *doc, doc.Size()
 	items := doc.Get("items")
 	if doc.Kind == lazyyaml.List {
@@ -143,29 +144,29 @@ func (l *Loader) addList(cluster *Cluster, doc *lazyyaml.Node, kind string, p pl
 }
 
 // add indexes doc, and keeps its unread copy: what indexing has parsed is not worth its memory.
-func (l *Loader) add(cluster *Cluster, doc, unread *lazyyaml.Node, kind string, size int, p place) (found int) {
+func (l *loader) add(cluster *evidence.Cluster, doc, unread *lazyyaml.Node, kind string, size int, p place) (found int) {
 	if cmp.Or(doc.Str("kind"), kind) == "Event" {
-		if event := newEvent(doc); event != nil {
+		if event := evidence.NewEvent(doc); event != nil {
 			l.held += eventSize + len(event.Message)
-			cluster.events = append(cluster.events, event)
+			cluster.AddEvent(event)
 		}
 		return 1
 	}
-	object := newObject(doc, unread, kind)
+	object := evidence.NewObject(doc, unread, kind)
 	if object == nil {
 		return 0
 	}
 	if l.held += objectSize; object.Node == unread {
 		l.held += size
 	}
-	object.Cluster, cluster.Objects = cluster, append(cluster.Objects, object)
+	cluster.AddObject(object)
 	// A cozyreport's top level has a folder for each unhealthy object alone, which is no listing.
 	if p.crust || !isSingledOut(doc.File, object) {
-		cluster.listed[Key{Type: object.Type, Namespace: object.Namespace}] = true
+		cluster.MarkCollected(object.Type, object.Namespace)
 	}
 	return 1
 }
 
-func isSingledOut(file string, object *Object) bool {
+func isSingledOut(file string, object *evidence.Object) bool {
 	return path.Base(path.Dir(file)) == object.Name && !strings.HasSuffix(stem(file), "s")
 }

@@ -1,4 +1,4 @@
-package evidence
+package load
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/archive"
 	"github.com/flaketriage/flaketriage/internal/evidence/kubectl"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
@@ -23,12 +24,13 @@ const (
 	maxDocument = 256 << 20
 )
 
-// Loader builds a Report from files, which may come in any order.
-type Loader struct {
-	report    Report
-	snapshots map[string]*Snapshot
-	clusters  map[[2]string]*Cluster
-	texts     map[*Cluster]*kubectl.Collector
+// loader builds a Report from files, which may come in any order.
+type loader struct {
+	report    evidence.Report
+	snapshots map[string]*evidence.Snapshot
+	clusters  map[[2]string]*evidence.Cluster
+	texts     map[*evidence.Cluster]*kubectl.Collector
+	logs      map[*evidence.Snapshot][]placedLog
 	results   []testlog.Result
 	builder   *logs.Builder
 	splitter  logs.Splitter
@@ -36,16 +38,16 @@ type Loader struct {
 	held      int
 }
 
-// NewLoader returns a Loader that looks for the given patterns in every log.
-func NewLoader(patterns *logs.Patterns) *Loader {
-	return &Loader{
-		report: Report{Outputs: map[string]*logs.Digest{}}, snapshots: map[string]*Snapshot{}, clusters: map[[2]string]*Cluster{},
-		texts: map[*Cluster]*kubectl.Collector{}, builder: logs.NewBuilder(patterns),
+// newLoader returns a loader that looks for the given patterns in every log.
+func newLoader(patterns *logs.Patterns) *loader {
+	return &loader{
+		report: evidence.Report{Outputs: map[string]*logs.Digest{}}, snapshots: map[string]*evidence.Snapshot{}, clusters: map[[2]string]*evidence.Cluster{},
+		texts: map[*evidence.Cluster]*kubectl.Collector{}, logs: map[*evidence.Snapshot][]placedLog{}, builder: logs.NewBuilder(patterns),
 	}
 }
 
 // Visit reads one file.
-func (l *Loader) Visit(file archive.File) error {
+func (l *loader) Visit(file archive.File) error {
 	if l.held > maxHeld {
 		return archive.LimitError(fmt.Sprintf("its objects and logs take more than %d MiB of memory", maxHeld>>20))
 	}
@@ -61,7 +63,7 @@ func (l *Loader) Visit(file archive.File) error {
 	case timestampFile:
 		at, _ := time.Parse("2006-01-02 15:04:05.999999999 MST", strings.Trim(string(file.Head), "\" \r\n"))
 		l.cluster(p)
-		snapshot.Time, snapshot.Stamped = Latest(snapshot.Time, at.UTC()), snapshot.Stamped || !at.IsZero()
+		snapshot.Time, snapshot.Stamped = evidence.Latest(snapshot.Time, at.UTC()), snapshot.Stamped || !at.IsZero()
 	case softRedFile:
 		snapshot.SoftRed = true
 	case collectorNote:
@@ -73,7 +75,7 @@ func (l *Loader) Visit(file archive.File) error {
 	return nil
 }
 
-func (l *Loader) readByContent(file archive.File, p place) error {
+func (l *loader) readByContent(file archive.File, p place) error {
 	head := file.Head
 	switch {
 	case len(head) == 0:
@@ -114,7 +116,7 @@ func mayBeLog(name string, p place) bool {
 	return true
 }
 
-func (l *Loader) readSummary(head []byte, p place) {
+func (l *loader) readSummary(head []byte, p place) {
 	snapshot := l.snapshot(p)
 	snapshot.Late = true
 	if _, rest, found := strings.Cut(string(head), "Generated: "); found {
@@ -125,7 +127,7 @@ func (l *Loader) readSummary(head []byte, p place) {
 	}
 }
 
-func (l *Loader) readEventLog(file archive.File, p place) error {
+func (l *loader) readEventLog(file archive.File, p place) error {
 	log := eventLog{file: file.Path}
 	err := l.splitter.Each(file, func(number int, line []byte) {
 		if l.held += eventSize / 4; l.held <= maxHeld {
@@ -133,17 +135,19 @@ func (l *Loader) readEventLog(file archive.File, p place) error {
 		}
 	})
 	cluster := l.cluster(p)
-	cluster.events = append(cluster.events, log.events...)
+	for _, event := range log.events {
+		cluster.AddEvent(event)
+	}
 	return err
 }
 
-func (l *Loader) readLog(file archive.File, p place) error {
+func (l *loader) readLog(file archive.File, p place) error {
 	err := l.splitter.Each(file, l.builder.Add)
 	l.keepLog(file.Path, p, err != nil)
 	return err
 }
 
-func (l *Loader) keepLog(name string, p place, cutOff bool) {
+func (l *loader) keepLog(name string, p place, cutOff bool) {
 	digest := l.builder.Finish()
 	digest.CutOff = digest.CutOff || cutOff
 	if digest.Lines <= 2 && len(digest.Tail) > 0 && isKubectlError(digest.Tail[0].Text) {
@@ -154,7 +158,8 @@ func (l *Loader) keepLog(name string, p place, cutOff bool) {
 	}
 	l.held += digest.Size()
 	snapshot := l.snapshot(p)
-	snapshot.Logs = append(snapshot.Logs, &Log{Digest: digest, File: name, Container: p.container, Previous: p.previous, Guest: p.guest, place: p})
+	log := &evidence.Log{Digest: digest, File: name, Container: p.container, Previous: p.previous, Guest: p.guest}
+	l.logs[snapshot] = append(l.logs[snapshot], placedLog{log, p})
 }
 
 // isKubectlError reports whether a log holds only the reason why it could not be fetched.
@@ -168,7 +173,7 @@ func isKubectlError(line string) bool {
 	return false
 }
 
-func (l *Loader) readResults(file archive.File, read func(string, io.Reader, func(testlog.Line)) testlog.Result) {
+func (l *loader) readResults(file archive.File, read func(string, io.Reader, func(testlog.Line)) testlog.Result) {
 	name := file.Path
 	var text []byte
 	l.results = append(l.results, read(name, file, func(line testlog.Line) {
@@ -183,7 +188,7 @@ func (l *Loader) readResults(file archive.File, read func(string, io.Reader, fun
 	l.report.Outputs[name] = digest
 }
 
-func (l *Loader) readText(file archive.File, p place) error {
+func (l *loader) readText(file archive.File, p place) error {
 	const parsedPerByte = 8
 	err := l.readAll(file)
 	cluster := l.cluster(p)
@@ -197,8 +202,8 @@ func (l *Loader) readText(file archive.File, p place) error {
 
 var errTooLarge = fmt.Errorf("only its first %d MiB of objects were read", maxDocument>>20)
 
-// readAll fills the Loader's buffer.
-func (l *Loader) readAll(from io.Reader) error {
+// readAll fills the loader's buffer.
+func (l *loader) readAll(from io.Reader) error {
 	l.buffer.Reset()
 	if n, err := l.buffer.ReadFrom(io.LimitReader(from, maxDocument)); err != nil || n < maxDocument {
 		return err
@@ -206,27 +211,26 @@ func (l *Loader) readAll(from io.Reader) error {
 	return errTooLarge
 }
 
-func (l *Loader) snapshot(p place) *Snapshot {
+func (l *loader) snapshot(p place) *evidence.Snapshot {
 	snapshot := l.snapshots[p.snapshot]
 	if snapshot == nil {
-		snapshot = &Snapshot{Folder: p.snapshot, Test: p.test}
+		snapshot = &evidence.Snapshot{Folder: p.snapshot, Test: p.test}
 		l.snapshots[p.snapshot] = snapshot
 	}
 	return snapshot
 }
 
-func (l *Loader) cluster(p place) *Cluster {
+func (l *loader) cluster(p place) *evidence.Cluster {
 	key := [2]string{p.snapshot, p.root}
 	cluster := l.clusters[key]
 	if cluster == nil {
-		snapshot := l.snapshot(p)
-		cluster = &Cluster{Name: cmp.Or(p.cluster, "cluster"), Path: p.root, Snapshot: snapshot, listed: map[Key]bool{}}
-		l.clusters[key], snapshot.Clusters = cluster, append(snapshot.Clusters, cluster)
+		cluster = l.snapshot(p).AddCluster(cmp.Or(p.cluster, "cluster"), p.root)
+		l.clusters[key] = cluster
 	}
 	cluster.Servable = cluster.Servable || p.crust
 	return cluster
 }
 
-func (l *Loader) gap(format string, args ...any) {
+func (l *loader) gap(format string, args ...any) {
 	l.report.Gaps = append(l.report.Gaps, fmt.Sprintf(format, args...))
 }
