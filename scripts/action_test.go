@@ -64,7 +64,7 @@ func readYAML[T any](t *testing.T, path string) (decoded T) {
 // declared lists the values of the code's constants whose names start with prefix.
 func declared(t *testing.T, prefix string) (values []string) {
 	t.Helper()
-	file, err := parser.ParseFile(token.NewFileSet(), "../internal/bot/inputs.go", nil, 0)
+	file, err := parser.ParseFile(token.NewFileSet(), "../internal/bot/action/names.go", nil, 0)
 	must(t, err)
 	for node := range ast.Preorder(file) {
 		if spec, ok := node.(*ast.ValueSpec); ok && strings.HasPrefix(spec.Names[0].Name, prefix) {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/flaketriage/flaketriage/internal/bot"
+	"github.com/flaketriage/flaketriage/internal/bot/action"
 )
 
 func newActionCommand(env *environment) *cobra.Command {
@@ -30,7 +30,7 @@ status is 0, unless the input fail-on-error is true.`,
 			if dryRun {
 				options.DryRun = env.stdout
 			}
-			return bot.Action(cmd.Context(), env.getenv, env.stdout, options)
+			return action.Run(cmd.Context(), env.getenv, env.stdout, options)
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print what would be written, and write nothing")

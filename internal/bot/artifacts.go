@@ -16,10 +16,10 @@ const clockSlack = 5 * time.Second
 var nameWords = regexp.MustCompile(`[a-z0-9]+`)
 
 // artifactsOf picks a job's artifacts from its run's, largest first. Of several with one name it takes the newest.
-func (b *Bot) artifactsOf(job github.Job, jobs []github.Job, all []github.Artifact) []github.Artifact {
+func (f jobFilter) artifactsOf(job github.Job, jobs []github.Job, all []github.Artifact) []github.Artifact {
 	newest := map[string]github.Artifact{}
 	for _, a := range all {
-		if uploader, ok := b.uploaderOf(a, jobs); ok && uploader.ID == job.ID && a.ID > newest[a.Name].ID {
+		if uploader, ok := f.uploaderOf(a, jobs); ok && uploader.ID == job.ID && a.ID > newest[a.Name].ID {
 			newest[a.Name] = a
 		}
 	}
@@ -32,7 +32,7 @@ func (b *Bot) artifactsOf(job github.Job, jobs []github.Job, all []github.Artifa
 }
 
 // uploaderOf works out which job uploaded an artifact, since GitHub does not say. Each test narrows the field, if it leaves anyone.
-func (b *Bot) uploaderOf(a github.Artifact, jobs []github.Job) (github.Job, bool) {
+func (f jobFilter) uploaderOf(a github.Artifact, jobs []github.Job) (github.Job, bool) {
 	field := slices.DeleteFunc(slices.Clone(jobs), func(j github.Job) bool { return j.Conclusion == github.Skipped || (j.Started.IsZero() && !j.Running) })
 	narrow := func(keep func(github.Job) bool) { field = narrowed(field, keep) }
 	narrow(func(j github.Job) bool { return during(a.Created, j.Started, j.Completed) })
@@ -42,7 +42,7 @@ func (b *Bot) uploaderOf(a github.Artifact, jobs []github.Job) (github.Job, bool
 			return strings.Contains(strings.ToLower(s.Name), "upload") && !s.Started.IsZero() && during(a.Created, s.Started, s.Completed)
 		})
 	})
-	narrow(b.isE2E)
+	narrow(f.isE2E)
 	best := 0
 	for _, job := range field {
 		best = max(best, sharedWords(a.Name, job.Name))

@@ -90,8 +90,13 @@ func (r Backfilled) String() string {
 // Backfill triages past runs, oldest first, and records each at its own time. It comments on no pull request.
 func (b *Bot) Backfill(ctx context.Context, request Backfill) (Backfilled, error) {
 	done := Backfilled{Resume: request.Since.UTC().Truncate(time.Second)}
-	b.writePause = bulkWritePause * time.Duration(request.Shard.Count)
-	_, err := b.inScratch(func(scratch string) (Result, error) { return Result{}, b.backfill(ctx, request, scratch, &done) })
+	triager, err := newTriager(b.session)
+	if err != nil {
+		return Backfilled{}, err
+	}
+	defer triager.close()
+	triager.issues.writePause = bulkWritePause * time.Duration(request.Shard.Count)
+	err = backfiller{triager}.backfill(ctx, request, &done)
 	if errors.Is(err, github.ErrRateLimited) {
 		return done, nil
 	}
@@ -99,16 +104,19 @@ func (b *Bot) Backfill(ctx context.Context, request Backfill) (Backfilled, error
 	return done, err
 }
 
-func (b *Bot) backfill(ctx context.Context, request Backfill, scratch string, done *Backfilled) error {
+// backfiller triages past runs.
+type backfiller struct{ *triager }
+
+func (b backfiller) backfill(ctx context.Context, request Backfill, done *Backfilled) error {
 	if err := b.connect(ctx); err != nil {
 		return err
 	}
-	if err := b.loadHistory(ctx); err != nil {
+	if err := b.issues.load(ctx); err != nil {
 		return err
 	}
 	progress := stored.Progress{Shard: request.Shard.String(), From: done.Resume, Until: done.Resume}
 	if !request.Restart {
-		progress = b.history.Resume(progress)
+		progress = b.issues.history.Resume(progress)
 	}
 	if progress.Until.After(done.Resume) {
 		b.Log("Resuming from " + progress.Until.Format(time.RFC3339) + ", where an earlier backfill got to")
@@ -119,19 +127,19 @@ func (b *Bot) backfill(ctx context.Context, request Backfill, scratch string, do
 	}
 	runs = slices.DeleteFunc(runs, func(run github.Run) bool { return int(run.ID%int64(request.Shard.Count)) != request.Shard.Index-1 })
 	done.Runs = len(runs)
-	survey := b.newSurvey()
+	lister := newJobLister(b.issues)
 	for _, run := range runs {
 		done.Resume, progress.Until = run.Created, run.Created
 		if left, limited := b.api.Remaining(); limited && left < reservedRequests && done.Done > 0 {
 			return github.ErrRateLimited
 		}
-		jobs, err := survey.jobs(ctx, run)
+		jobs, err := lister.jobs(ctx, run)
 		if err != nil {
 			return err
 		}
 		for attempt := 1; attempt <= run.Attempt && jobs != nil; attempt++ {
-			t := &triageRun{Request: Request{Attempt: attempt}, run: run, jobs: jobs, backfill: new(progress), scratch: scratch}
-			result, err := b.triageJobs(ctx, t, b.e2eJobs(inAttempt(jobs, attempt)))
+			t := &triageRun{Request: Request{Attempt: attempt}, run: run, jobs: jobs, backfill: new(progress)}
+			result, err := b.triageJobs(ctx, t, b.filter.e2eJobs(inAttempt(jobs, attempt)))
 			if err != nil {
 				return err
 			}

@@ -83,10 +83,10 @@ func (f *examined) unexplained() []string {
 }
 
 // occurrences turns a failure into a hit for each cause, or into one unexplained hit.
-func (b *Bot) occurrences(t *triageRun, f *examined) []tracker.Occurrence {
-	base := tracker.Occurrence{Hit: stored.Hit{Sighting: t.sighting(f.job, b.now)}, Base: t.origin.base(), Tested: t.run.Created}
+func (a assessor) occurrences(t *triageRun, f *examined) []tracker.Occurrence {
+	base := tracker.Occurrence{Hit: stored.Hit{Sighting: t.sighting(f.job, a.now)}, Base: t.origin.base(), Tested: t.run.Created}
 	base.Hit.Soft = f.soft
-	base.OnDefault = t.origin.lane == stored.DefaultBranch || (t.origin.pull != nil && t.origin.pull.BaseBranch == b.repo.DefaultBranch)
+	base.OnDefault = t.origin.lane == stored.DefaultBranch || (t.origin.pull != nil && t.origin.pull.BaseBranch == a.repo.DefaultBranch)
 	var all []tracker.Occurrence
 	for _, c := range f.causes() {
 		o := base
@@ -138,20 +138,28 @@ func (f *examined) success(t *triageRun) tracker.Success {
 	return tracker.Success{Section: t.section(f.job), Tests: clipAll(tests, len(tests), longestName), Steps: clipAll(steps, len(steps), longestName)}
 }
 
-func (b *Bot) report(t *triageRun, f *examined) Failure {
+func (a assessor) report(t *triageRun, f *examined) Failure {
 	s, v := t.section(f.job), f.verdict
 	s.Partial, s.Soft, s.Outcome, s.Findings = f.partial, f.soft, v.Outcome, f.findings
 	s.TimedOut = f.job.Conclusion == github.Cancelled || f.job.Conclusion == github.TimedOut
 	s.Failed, s.Passed = clipAll(testsWith(v, verdict.Failed), mostFailedTests, longestName), len(testsWith(v, verdict.Passed))
 	s.FailedSteps = clipAll(stepsWith(f.job, github.Failure, github.Cancelled), mostNames, longestName)
 	s.Unexplained, s.Quote = clipAll(f.unexplained(), mostNames, longestName), render.Complaint(v)
-	s.Missing, s.Warnings = clipAll(f.missing, mostNames, longestSentence), b.problems[:min(len(b.problems), mostNames)]
+	s.Missing, s.Warnings = clipAll(f.missing, mostNames, longestSentence), a.problems[:min(len(a.problems), mostNames)]
 	s.Proofs = render.Proofs(v, t.run.ID, f.artifacts)
 	tracker.Conclude(&s)
 	v.Gaps = slices.Concat(s.Missing, v.Gaps)
 	failure := Failure{Section: s, Verdict: v}
-	if len(s.Findings) > 0 && s.Findings[0].Issue != 0 && s.Findings[0].Issue < rehearsedNumbers {
-		failure.IssueURL = b.site.IssueURL(s.Findings[0].Issue)
+	if len(s.Findings) > 0 && s.Findings[0].Issue != 0 && s.Findings[0].Issue < dryRunNumbers {
+		failure.IssueURL = a.site.IssueURL(s.Findings[0].Issue)
 	}
 	return failure
+}
+
+// jobRun describes an ended job for the week's totals. Jobs holds all those of its run.
+func (s *session) jobRun(run github.Run, job github.Job, jobs []github.Job) tracker.JobRun {
+	return tracker.JobRun{
+		Run: run.ID, Attempt: job.Attempt, Job: job.ID, Name: clip(job.Name, longestName), Ended: job.Completed,
+		Red: job.Conclusion != github.Success, OnDefault: s.laneOf(run, jobs) == stored.DefaultBranch,
+	}
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/config"
 	"github.com/flaketriage/flaketriage/internal/redact"
-	"github.com/flaketriage/flaketriage/triage"
-	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
 const (
@@ -37,11 +35,14 @@ type evidence struct {
 	err error
 }
 
+// collector downloads the evidence of jobs.
+type collector struct{ *session }
+
 // listArtifacts reads the run's artifacts, once.
-func (b *Bot) listArtifacts(ctx context.Context, t *triageRun) ([]github.Artifact, error) {
+func (c collector) listArtifacts(ctx context.Context, t *triageRun) ([]github.Artifact, error) {
 	if t.artifacts == nil {
-		artifacts, err := b.api.Artifacts(ctx, t.run.ID)
-		if err := b.tolerate(err); err != nil {
+		artifacts, err := c.api.Artifacts(ctx, t.run.ID)
+		if err := c.tolerate(err); err != nil {
 			return nil, err
 		}
 		t.artifacts = append([]github.Artifact{}, artifacts...)
@@ -57,10 +58,10 @@ func (t *triageRun) wants(c config.Config) config.Patterns {
 }
 
 // gather fetches a job's evidence into a folder. Annotations are those that have been read already, if any.
-func (b *Bot) gather(ctx context.Context, t *triageRun, job github.Job, dir string, annotations []string) evidence {
+func (c collector) gather(ctx context.Context, t *triageRun, job github.Job, dir string, annotations []string) evidence {
 	e := evidence{paths: slices.Clone(t.Paths)}
 	if len(t.Paths) == 0 || len(t.Artifacts) > 0 {
-		b.gatherArtifacts(ctx, t, job, dir, &e)
+		c.gatherArtifacts(ctx, t, job, dir, &e)
 	}
 	if len(e.paths) == 0 {
 		e.paths = slices.Clone(t.FallbackPaths)
@@ -69,7 +70,7 @@ func (b *Bot) gather(ctx context.Context, t *triageRun, job github.Job, dir stri
 		e.missing = append(e.missing, "The job left no artifact with evidence: it is missing, or was never uploaded.")
 	}
 	if !job.Running && !t.skipsLog(job, e) {
-		b.gatherLog(ctx, job, dir, annotations, &e)
+		c.gatherLog(ctx, job, dir, annotations, &e)
 	}
 	return e
 }
@@ -79,8 +80,8 @@ func (t *triageRun) skipsLog(job github.Job, e evidence) bool {
 	return t.backfill != nil && len(e.paths) == 0 && (e.expired || job.Conclusion == github.Success)
 }
 
-func (b *Bot) gatherArtifacts(ctx context.Context, t *triageRun, job github.Job, dir string, e *evidence) {
-	all, err := b.listArtifacts(ctx, t)
+func (c collector) gatherArtifacts(ctx context.Context, t *triageRun, job github.Job, dir string, e *evidence) {
+	all, err := c.listArtifacts(ctx, t)
 	if err != nil {
 		e.err, e.missing = err, append(e.missing, "The run's artifacts could not be listed.")
 		return
@@ -88,17 +89,17 @@ func (b *Bot) gatherArtifacts(ctx context.Context, t *triageRun, job github.Job,
 	var names []string
 	var wanted []github.Artifact
 	for _, a := range all {
-		if names = append(names, a.Name); t.wants(b.config).Match(a.Name) {
+		if names = append(names, a.Name); t.wants(c.config).Match(a.Name) {
 			wanted = append(wanted, a)
 		}
 	}
 	if len(wanted) == 0 && len(all) > 0 && job.Conclusion != github.Success && t.backfill == nil {
-		b.Log(noneMatched("artifacts", names))
+		c.Log(noneMatched("artifacts", names))
 	}
-	b.download(ctx, b.artifactsOf(job, t.jobs, wanted), dir, e)
+	c.download(ctx, c.filter.artifactsOf(job, t.jobs, wanted), dir, e)
 }
 
-func (b *Bot) download(ctx context.Context, artifacts []github.Artifact, dir string, e *evidence) {
+func (c collector) download(ctx context.Context, artifacts []github.Artifact, dir string, e *evidence) {
 	for i, a := range artifacts {
 		name := "The artifact " + ticked(a.Name)
 		file := filepath.Join(dir, fmt.Sprintf("%.100s.zip", unsafeInFileName.ReplaceAllString(redact.Text(a.Name), "_")))
@@ -116,7 +117,7 @@ func (b *Bot) download(ctx context.Context, artifacts []github.Artifact, dir str
 		case a.Expired:
 			err = github.ErrNotFound
 		default:
-			err = b.api.DownloadArtifact(ctx, a.ID, file)
+			err = c.api.DownloadArtifact(ctx, a.ID, file)
 		}
 		switch {
 		case err == nil:
@@ -124,22 +125,22 @@ func (b *Bot) download(ctx context.Context, artifacts []github.Artifact, dir str
 		case errors.Is(err, github.ErrNotFound):
 			e.expired, e.missing = true, append(e.missing, name+" has expired.")
 		default:
-			e.err, e.missing = errors.Join(e.err, b.tolerate(err)), append(e.missing, name+" could not be downloaded.")
+			e.err, e.missing = errors.Join(e.err, c.tolerate(err)), append(e.missing, name+" could not be downloaded.")
 		}
 	}
 }
 
 // gatherLog ends the log with the runner's annotations: a job that timed out or lost its runner says why nowhere else.
-func (b *Bot) gatherLog(ctx context.Context, job github.Job, dir string, annotations []string, e *evidence) {
+func (c collector) gatherLog(ctx context.Context, job github.Job, dir string, annotations []string, e *evidence) {
 	file := filepath.Join(dir, jobLogName)
-	err := b.api.DownloadLog(ctx, job.ID, file)
+	err := c.api.DownloadLog(ctx, job.ID, file)
 	if err != nil {
-		e.err, e.missing = errors.Join(e.err, b.tolerate(unlessAbsent(err))), append(e.missing, "The job's log is not available.")
+		e.err, e.missing = errors.Join(e.err, c.tolerate(unlessAbsent(err))), append(e.missing, "The job's log is not available.")
 		_ = os.Remove(file) // It is half a download, if it is there at all.
 	}
 	if annotations == nil && job.Conclusion != github.Success && (err != nil || len(stepsWith(job, github.Failure)) == 0) {
-		annotations, err = b.api.Annotations(ctx, job)
-		e.err = errors.Join(e.err, b.tolerate(unlessAbsent(err)))
+		annotations, err = c.api.Annotations(ctx, job)
+		e.err = errors.Join(e.err, c.tolerate(unlessAbsent(err)))
 	}
 	if len(annotations) > 0 {
 		e.err = errors.Join(e.err, appendErrors(file, job, annotations))
@@ -163,30 +164,6 @@ func appendErrors(file string, job github.Job, messages []string) error {
 	return errors.Join(err, log.Close())
 }
 
-// analyze always gives a verdict: an artifact that cannot be opened is left out, and said to be corrupt.
-func (b *Bot) analyze(ctx context.Context, e *evidence, baseline []string) (*verdict.Verdict, error) {
-	options := triage.Options{Baseline: baseline, Rules: b.ruleDirs, Disable: b.config.Rules.Disable, Warn: b.problem}
-	for paths := e.paths; len(paths) > 0; {
-		v, err := b.Analyze(ctx, paths, options)
-		if err == nil {
-			redact.Verdict(v)
-			e.noteCorrupt(v.Gaps)
-			return v, nil
-		} else if ctx.Err() != nil {
-			return nil, err
-		}
-		b.warn("cannot read the evidence: " + err.Error())
-		if options.Baseline != nil {
-			options.Baseline = nil
-			continue
-		}
-		at := max(slices.IndexFunc(paths, func(path string) bool { return strings.Contains(err.Error(), filepath.Base(path)) }), 0)
-		e.missing = append(e.missing, corrupt(paths[at]))
-		paths = slices.Delete(slices.Clone(paths), at, at+1)
-	}
-	return &verdict.Verdict{Schema: verdict.Schema, Outcome: verdict.NoEvidence}, nil
-}
-
 // noteCorrupt brings to the first screen a gap that concerns a whole artifact.
 func (e *evidence) noteCorrupt(gaps []string) {
 	for _, path := range e.paths[:min(len(e.artifacts), len(e.paths))] {
@@ -203,4 +180,17 @@ func corrupt(path string) string {
 // ticked marks a name as one, in a sentence that is escaped later.
 func ticked(name string) string {
 	return "`" + strings.ReplaceAll(clip(name, longestName), "`", "'") + "`"
+}
+
+// ranToAnEnd reports whether a job passed, failed or timed out. GitHub calls a timeout "cancelled", as it does a job that
+// a newer push stopped: only the annotations, which are returned if they were read, tell them apart.
+func (c collector) ranToAnEnd(ctx context.Context, job github.Job) (annotations []string, ended bool, err error) {
+	if job.Conclusion != github.Cancelled {
+		return nil, slices.Contains([]string{github.Success, github.Failure, github.TimedOut}, job.Conclusion), nil
+	}
+	if job.Running {
+		return nil, false, nil
+	}
+	annotations, err = c.api.Annotations(ctx, job)
+	return annotations, slices.ContainsFunc(annotations, timedOut.MatchString), c.tolerate(unlessAbsent(err))
 }

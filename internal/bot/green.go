@@ -15,21 +15,27 @@ import (
 // maxGreenRuns is how many green runs are looked into for a job. In most, it ran; in a docs-only run it did not.
 const maxGreenRuns = 3
 
+// greenFinder finds earlier runs in which a job passed.
+type greenFinder struct {
+	*session
+	issues *issueStore
+}
+
 // latestGreen returns the latest earlier run of the workflow in which the job passed and that accept takes, or a zero Run.
-func (b *Bot) latestGreen(ctx context.Context, t *triageRun, job github.Job, accept func(github.Run, github.Job, []github.Job) (bool, error)) (github.Run, error) {
+func (g greenFinder) latestGreen(ctx context.Context, t *triageRun, job github.Job, accept func(github.Run, github.Job, []github.Job) (bool, error)) (github.Run, error) {
 	if t.greenRuns == nil {
-		runs, err := b.api.RecentRuns(ctx, t.run.WorkflowID, github.RunFilter{Status: github.Success})
-		if err := b.tolerate(unlessAbsent(err)); err != nil {
+		runs, err := g.api.RecentRuns(ctx, t.run.WorkflowID, github.RunFilter{Status: github.Success})
+		if err := g.tolerate(unlessAbsent(err)); err != nil {
 			return github.Run{}, err
 		}
 		t.greenRuns = slices.DeleteFunc(append([]github.Run{}, runs...), func(run github.Run) bool {
-			return run.ID == t.run.ID || run.HeadRepoID != run.RepoID || run.Created.After(t.sighting(job, b.now).Time)
+			return run.ID == t.run.ID || run.HeadRepoID != run.RepoID || run.Created.After(t.sighting(job, g.now).Time)
 		})
 	}
 	for _, run := range t.greenRuns[:min(len(t.greenRuns), maxGreenRuns)] {
-		jobs, err := b.api.Jobs(ctx, run.ID)
+		jobs, err := g.api.Jobs(ctx, run.ID)
 		if err != nil {
-			return github.Run{}, b.tolerate(unlessAbsent(err))
+			return github.Run{}, g.tolerate(unlessAbsent(err))
 		}
 		at := slices.IndexFunc(jobs, func(j github.Job) bool { return j.Name == job.Name && j.Conclusion == github.Success })
 		if at < 0 {
@@ -43,10 +49,10 @@ func (b *Bot) latestGreen(ctx context.Context, t *triageRun, job github.Job, acc
 }
 
 // baseline returns the evidence of a green run, if any is asked for and can be had.
-func (b *Bot) baseline(ctx context.Context, t *triageRun, job github.Job, dir string) ([]string, error) {
+func (g greenFinder) baseline(ctx context.Context, t *triageRun, job github.Job, dir string) ([]string, error) {
 	asked := t.Baseline
 	if len(asked) == 0 {
-		asked = []string{b.config.Baseline}
+		asked = []string{g.config.Baseline}
 	}
 	if asked[0] == config.NoBaseline || (asked[0] == config.LatestGreen && t.offline) {
 		return nil, nil
@@ -58,20 +64,20 @@ func (b *Bot) baseline(ctx context.Context, t *triageRun, job github.Job, dir st
 		return nil, err
 	}
 	var e evidence
-	run, err := b.latestGreen(ctx, t, job, func(run github.Run, green github.Job, jobs []github.Job) (bool, error) {
+	run, err := g.latestGreen(ctx, t, job, func(run github.Run, green github.Job, jobs []github.Job) (bool, error) {
 		// A fork could hide a cause by planting it in a baseline, and a tolerated failure would hide itself.
-		if b.laneOf(run, jobs) == stored.Fork || (b.loadHistory(ctx) == nil && len(b.history.Sightings(func(s stored.Sighting) bool { return s.Job == green.ID })) > 0) {
+		if g.laneOf(run, jobs) == stored.Fork || (g.issues.load(ctx) == nil && len(g.issues.history.Sightings(func(s stored.Sighting) bool { return s.Job == green.ID })) > 0) {
 			return false, nil
 		}
-		all, err := b.api.Artifacts(ctx, run.ID)
-		all = slices.DeleteFunc(all, func(a github.Artifact) bool { return a.Expired || !t.wants(b.config).Match(a.Name) })
-		b.download(ctx, b.artifactsOf(green, jobs, all), dir, &e)
-		return len(e.paths) > 0, b.tolerate(cmp.Or(err, e.err))
+		all, err := g.api.Artifacts(ctx, run.ID)
+		all = slices.DeleteFunc(all, func(a github.Artifact) bool { return a.Expired || !t.wants(g.config).Match(a.Name) })
+		collector{g.session}.download(ctx, g.filter.artifactsOf(green, jobs, all), dir, &e)
+		return len(e.paths) > 0, g.tolerate(cmp.Or(err, e.err))
 	})
 	if len(e.paths) > 0 {
-		b.Log(fmt.Sprint("The baseline is run ", run.ID))
+		g.Log(fmt.Sprint("The baseline is run ", run.ID))
 	} else if err == nil {
-		b.Log("No recent green run has an artifact to use as a baseline")
+		g.Log("No recent green run has an artifact to use as a baseline")
 	}
 	return e.paths, err
 }

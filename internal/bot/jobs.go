@@ -21,11 +21,17 @@ var (
 	timedOut      = regexp.MustCompile(`exceeded the maximum execution time`)
 )
 
+// jobFilter tells e2e jobs from others.
+type jobFilter struct {
+	// patterns is the configured names. Without any, jobs are told by their names and steps.
+	patterns config.Patterns
+}
+
 // isE2E reports whether a job is one to triage.
-func (b *Bot) isE2E(job github.Job) bool {
-	if len(b.config.Jobs) > 0 {
+func (f jobFilter) isE2E(job github.Job) bool {
+	if len(f.patterns) > 0 {
 		// A called workflow's job has its caller's name in front.
-		return b.config.Jobs.Match(job.Name) || b.config.Jobs.Match(ownName(job.Name))
+		return f.patterns.Match(job.Name) || f.patterns.Match(ownName(job.Name))
 	}
 	uploads := hasStep(job, func(name string) bool { return uploadsReport.MatchString(name) && !otherReport.MatchString(name) })
 	if !uploads && !strings.Contains(strings.ToLower(job.Name), "e2e") {
@@ -63,8 +69,8 @@ func inAttempt(jobs []github.Job, attempt int) []github.Job {
 	return slices.DeleteFunc(slices.Clone(jobs), func(j github.Job) bool { return j.Attempt != attempt })
 }
 
-func (b *Bot) e2eJobs(jobs []github.Job) []github.Job {
-	return slices.DeleteFunc(slices.Clone(jobs), func(j github.Job) bool { return !b.isE2E(j) })
+func (f jobFilter) e2eJobs(jobs []github.Job) []github.Job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(j github.Job) bool { return !f.isE2E(j) })
 }
 
 // ordinal tells apart the jobs of one attempt that share a name.

@@ -68,51 +68,57 @@ func pullOrigin(pull github.Pull, commit string) origin {
 
 // laneOf tells a run's lane from the run alone. A run that another workflow or a comment started looks like one of
 // the default branch whatever it tests, so it counts as a fork's until more is known.
-func (b *Bot) laneOf(run github.Run, jobs []github.Job) stored.Lane {
+func (s *session) laneOf(run github.Run, jobs []github.Job) stored.Lane {
 	switch {
 	case run.HeadRepoID != run.RepoID:
 		return stored.Fork
 	case strings.HasPrefix(run.Event, "pull_request"):
 		return stored.PullRequest
-	case run.Event == "merge_group" || run.Event == "release" || run.Branch != b.repo.DefaultBranch:
+	case run.Event == "merge_group" || run.Event == "release" || run.Branch != s.repo.DefaultBranch:
 		return stored.OtherRef
-	case run.Event == "workflow_dispatch" && slices.ContainsFunc(b.e2eJobs(jobs), func(j github.Job) bool { return version.MatchString(j.Name) }):
+	case run.Event == "workflow_dispatch" && slices.ContainsFunc(s.filter.e2eJobs(jobs), func(j github.Job) bool { return version.MatchString(j.Name) }):
 		// Started by hand from the default branch, to test the tag that the job is named for.
 		return stored.OtherRef
-	case slices.Contains([]string{"push", "schedule", "workflow_dispatch"}, run.Event), b.config.TrustedWorkflows.Match(path.Base(run.Path)):
+	case slices.Contains([]string{"push", "schedule", "workflow_dispatch"}, run.Event), s.config.TrustedWorkflows.Match(path.Base(run.Path)):
 		return stored.DefaultBranch
 	default:
 		return stored.Fork
 	}
 }
 
-// findOrigin finds the pull request that a run tested. It never takes an artifact's word for it.
-func (b *Bot) findOrigin(ctx context.Context, t *triageRun) (origin, error) {
-	o := origin{lane: b.laneOf(t.run, t.jobs), commit: cmp.Or(t.Commit, t.run.Commit)}
+// originFinder finds the code that a run tested.
+type originFinder struct {
+	*session
+	scratch string
+}
+
+// find finds the pull request that a run tested. It never takes an artifact's word for it.
+func (f originFinder) find(ctx context.Context, t *triageRun) (origin, error) {
+	o := origin{lane: f.laneOf(t.run, t.jobs), commit: cmp.Or(t.Commit, t.run.Commit)}
 	var pulls []github.Pull
 	var err error
 	switch {
 	case t.Pull != 0:
 		var pull github.Pull
-		if pull, err = b.api.Pull(ctx, t.Pull); err == nil {
+		if pull, err = f.api.Pull(ctx, t.Pull); err == nil {
 			return pullOrigin(pull, cmp.Or(t.Commit, pull.Commit)), nil
 		}
 		o.lane = stored.Fork
 	case t.EventPull != nil:
-		pull, err := b.api.Pull(ctx, t.EventPull.Number)
+		pull, err := f.api.Pull(ctx, t.EventPull.Number)
 		if err != nil || pull.Commit == t.EventPull.Commit {
 			pull = *t.EventPull
 		}
-		return pullOrigin(pull, cmp.Or(t.Commit, t.EventPull.Commit)), b.tolerate(err)
+		return pullOrigin(pull, cmp.Or(t.Commit, t.EventPull.Commit)), f.tolerate(err)
 	case strings.HasPrefix(t.run.Event, "pull_request"):
-		pulls, err = b.pullsOfBranch(ctx, t.run)
+		pulls, err = f.pullsOfBranch(ctx, t.run)
 	case o.lane == stored.Fork:
-		return b.findChainedOrigin(ctx, t)
+		return f.findChained(ctx, t)
 	case o.commit != t.run.Commit:
 		o.lane = stored.OtherRef
 	}
 	if len(pulls) == 0 {
-		return o, b.tolerate(err)
+		return o, f.tolerate(err)
 	}
 	// One branch can have several pull requests, and a name can be used again.
 	rank := func(p github.Pull) int {
@@ -128,9 +134,9 @@ func toInt(b bool) int {
 	return 0
 }
 
-func (b *Bot) pullsOfBranch(ctx context.Context, run github.Run) ([]github.Pull, error) {
+func (f originFinder) pullsOfBranch(ctx context.Context, run github.Run) ([]github.Pull, error) {
 	if len(run.Pulls) == 1 {
-		pull, err := b.api.Pull(ctx, run.Pulls[0])
+		pull, err := f.api.Pull(ctx, run.Pulls[0])
 		if err != nil {
 			return nil, err
 		}
@@ -138,41 +144,41 @@ func (b *Bot) pullsOfBranch(ctx context.Context, run github.Run) ([]github.Pull,
 			return []github.Pull{pull}, nil
 		}
 	}
-	pulls, err := b.api.RecentPulls(ctx, run.HeadOwner+":"+run.Branch)
+	pulls, err := f.api.RecentPulls(ctx, run.HeadOwner+":"+run.Branch)
 	return slices.DeleteFunc(pulls, func(p github.Pull) bool {
 		// A deleted fork leaves only its commit to go by.
 		return p.Branch != run.Branch || p.HeadRepoID != run.HeadRepoID || (p.HeadRepoID == 0 && p.Commit != run.Commit)
 	}), err
 }
 
-// findChainedOrigin finds what a run that another workflow started has tested: by the commit that its first job
+// findChained finds what a run that another workflow started has tested: by the commit that its first job
 // was given, or else by the commit status that links to it.
-func (b *Bot) findChainedOrigin(ctx context.Context, t *triageRun) (origin, error) {
+func (f originFinder) findChained(ctx context.Context, t *triageRun) (origin, error) {
 	o := origin{lane: stored.Fork, commit: t.Commit}
 	var err error
 	if o.commit == "" {
-		if o.commit, err = b.commitInFirstJob(ctx, t); err != nil {
+		if o.commit, err = f.commitInFirstJob(ctx, t); err != nil {
 			return o, err
 		}
 	}
 	if o.commit == t.run.Commit && t.run.Event == "workflow_run" {
 		return origin{lane: stored.DefaultBranch, commit: o.commit}, nil
 	}
-	list := b.api.OpenPulls
+	list := f.api.OpenPulls
 	if t.backfill != nil {
-		list = func(ctx context.Context) ([]github.Pull, error) { return b.api.RecentPulls(ctx, "") }
+		list = func(ctx context.Context) ([]github.Pull, error) { return f.api.RecentPulls(ctx, "") }
 	}
 	pulls, err := list(ctx)
 	if o.commit != "" {
 		if pulls = slices.DeleteFunc(pulls, func(p github.Pull) bool { return p.Commit != o.commit }); len(pulls) == 1 {
 			return pullOrigin(pulls[0], o.commit), nil
 		}
-		return o, b.tolerate(err)
+		return o, f.tolerate(err)
 	}
 	pulls = slices.DeleteFunc(pulls, func(p github.Pull) bool { return !p.Fork })
 	for _, pull := range pulls[:min(len(pulls), maxStatusLookups)] {
 		var targets []string
-		if targets, err = b.api.StatusTargets(ctx, pull.Commit); err != nil {
+		if targets, err = f.api.StatusTargets(ctx, pull.Commit); err != nil {
 			break
 		}
 		if slices.ContainsFunc(targets, func(url string) bool {
@@ -181,25 +187,25 @@ func (b *Bot) findChainedOrigin(ctx context.Context, t *triageRun) (origin, erro
 			return pullOrigin(pull, pull.Commit), nil
 		}
 	}
-	b.warn("cannot tell which pull request this run tested, so it counts as a fork's; if its workflow tests only the default branch, list it under `trusted-workflows`")
-	return o, b.tolerate(unlessAbsent(err))
+	f.warn("cannot tell which pull request this run tested, so it counts as a fork's; if its workflow tests only the default branch, list it under `trusted-workflows`")
+	return o, f.tolerate(unlessAbsent(err))
 }
 
 // commitInFirstJob reads HEAD_SHA from the environment that the run's first job printed, before any fork's code ran.
-func (b *Bot) commitInFirstJob(ctx context.Context, t *triageRun) (string, error) {
+func (f originFinder) commitInFirstJob(ctx context.Context, t *triageRun) (string, error) {
 	ran := slices.DeleteFunc(slices.Clone(t.jobs), func(j github.Job) bool { return j.Conclusion == github.Skipped || j.Started.IsZero() })
 	if len(ran) == 0 {
 		return "", nil
 	}
 	first := slices.MinFunc(ran, func(x, y github.Job) int {
-		return cmp.Or(x.Started.Compare(y.Started), toInt(b.isE2E(x))-toInt(b.isE2E(y)))
+		return cmp.Or(x.Started.Compare(y.Started), toInt(f.filter.isE2E(x))-toInt(f.filter.isE2E(y)))
 	})
-	if b.isE2E(first) || first.Conclusion != github.Success {
+	if f.filter.isE2E(first) || first.Conclusion != github.Success {
 		return "", nil
 	}
-	file := filepath.Join(t.scratch, "first-job.log")
-	if err := b.api.DownloadLog(ctx, first.ID, file); err != nil {
-		return "", b.tolerate(unlessAbsent(err))
+	file := filepath.Join(f.scratch, "first-job.log")
+	if err := f.api.DownloadLog(ctx, first.ID, file); err != nil {
+		return "", f.tolerate(unlessAbsent(err))
 	}
 	log, err := os.Open(file)
 	if err != nil {

@@ -32,27 +32,36 @@ type Step struct {
 // Step triages the job that it runs in. In a job of its own, after the e2e jobs, it triages those. With a token
 // that can do nothing, it still gives a verdict on local files.
 func (b *Bot) Step(ctx context.Context, step Step) (Result, error) {
+	triager, err := newTriager(b.session)
+	if err != nil {
+		return Result{}, err
+	}
+	defer triager.close()
+	return triager.triageStep(ctx, step)
+}
+
+func (r *triager) triageStep(ctx context.Context, step Step) (Result, error) {
 	t := &triageRun{Request: step.Request, run: step.Known}
-	if err := b.connect(ctx); err != nil {
+	if err := r.connect(ctx); err != nil {
 		t.offline = true
-		t.note(b.tolerate(err))
-	} else if run, err := b.api.Run(ctx, t.Run); err != nil {
-		t.offline = t.note(b.tolerate(err))
+		t.note(r.tolerate(err))
+	} else if run, err := r.api.Run(ctx, t.Run); err != nil {
+		t.offline = t.note(r.tolerate(err))
 	} else {
 		t.run = run
-		t.jobs, err = b.api.Jobs(ctx, t.Run)
-		t.offline = t.note(b.tolerate(err))
+		t.jobs, err = r.api.Jobs(ctx, t.Run)
+		t.offline = t.note(r.tolerate(err))
 	}
 	attempt := inAttempt(t.jobs, t.Attempt)
 	own := step.ownJob(attempt)
-	jobs := slices.DeleteFunc(b.e2eJobs(attempt), func(j github.Job) bool { return j.Conclusion == "" || j.ID == own.ID })
+	jobs := slices.DeleteFunc(r.filter.e2eJobs(attempt), func(j github.Job) bool { return j.Conclusion == "" || j.ID == own.ID })
 	// A job that is named for triage has at most downloaded its files, from the jobs that it waited for.
-	follows := len(jobs) > 0 && isHelper(own) && !b.isE2E(own)
-	tested := !follows && (b.isE2E(own) || own.Conclusion != github.Success || len(t.Paths) > 0)
+	follows := len(jobs) > 0 && isHelper(own) && !r.filter.isE2E(own)
+	tested := !follows && (r.filter.isE2E(own) || own.Conclusion != github.Success || len(t.Paths) > 0)
 	if !tested && len(jobs) == 0 && step.OnlyIfE2E {
 		return Result{}, ErrNoTests
 	}
-	if tested || len(b.e2eJobs(t.jobs)) == 0 {
+	if tested || len(r.filter.e2eJobs(t.jobs)) == 0 {
 		jobs = []github.Job{own}
 		t.jobs = append(slices.DeleteFunc(t.jobs, func(j github.Job) bool { return j.ID == own.ID }), own)
 	} else {
@@ -61,10 +70,7 @@ func (b *Bot) Step(ctx context.Context, step Step) (Result, error) {
 			t.Paths = nil // Nothing says whose they are.
 		}
 	}
-	return b.inScratch(func(scratch string) (Result, error) {
-		t.scratch = scratch
-		return b.triageJobs(ctx, t, jobs)
-	})
+	return r.triageJobs(ctx, t, jobs)
 }
 
 // ownJob finds the step's job, and gives it the step's status. Actions tells a step neither its job's id nor its name.

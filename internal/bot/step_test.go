@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/bot"
+	"github.com/flaketriage/flaketriage/internal/bot/action"
 	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
@@ -46,7 +46,7 @@ func (w *world) step(run *fake.Run, local *verdict.Verdict, inputs map[string]st
 			return readVerdict(ctx, paths, o)
 		}
 	}
-	w.must(bot.Action(w.t.Context(), func(name string) string { return env[name] }, io.Discard, options))
+	w.must(action.Run(w.t.Context(), func(name string) string { return env[name] }, io.Discard, options))
 }
 
 func TestTheFinishedJobsRecordsSupersedeTheSteps(t *testing.T) {

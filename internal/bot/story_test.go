@@ -38,11 +38,11 @@ var (
 	}
 )
 
-// story plays a busy repository, and keeps its own books.
+// story plays a busy repository, and keeps its own tally.
 type story struct {
 	*world
 	*rand.Rand
-	books
+	tally
 	week int
 	runs int
 }
@@ -110,7 +110,7 @@ func (s *story) playRun(slot int) {
 	}
 }
 
-// draw decides how an attempt ends, and enters it in the books.
+// draw decides how an attempt ends, and enters it in the tally.
 func (s *story) draw(pull *fake.Pull) fake.Job {
 	var causes []verdict.Cause
 	for _, p := range plots {

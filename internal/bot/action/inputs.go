@@ -1,4 +1,4 @@
-package bot
+package action
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/flaketriage/flaketriage/internal/bot"
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 )
 
@@ -73,11 +74,11 @@ func (a *action) inWorkspace(path string) string {
 	return filepath.Join(a.context.Workspace, path)
 }
 
-func (a *action) request() (Request, error) {
+func (a *action) request() (bot.Request, error) {
 	run, runErr := a.number(InputRunID)
 	attempt, attemptErr := a.number(InputRunAttempt)
 	pull, pullErr := a.number(InputPullRequest)
-	r := Request{
+	r := bot.Request{
 		Run: run, Attempt: int(attempt), Pull: int(pull), Commit: strings.ToLower(a.runner.GetInput(InputCommit)),
 		Artifacts: a.lines(InputArtifact), Baseline: a.lines(InputBaseline), Paths: a.existing(a.lines(InputPath)),
 	}
@@ -88,14 +89,14 @@ func (a *action) request() (Request, error) {
 	return r, errors.Join(runErr, attemptErr, pullErr, commitErr)
 }
 
-func (a *action) step(request Request) (Step, error) {
+func (a *action) step(request bot.Request) (bot.Step, error) {
 	c := a.context
 	request.Run, request.Attempt, request.EventPull = c.RunID, max(int(c.RunAttempt), 1), a.trigger.Pull
-	step := Step{Request: request, Status: a.jobStatus(), Runner: a.runner.Getenv("RUNNER_NAME"), JobKey: c.Job}
+	step := bot.Step{Request: request, Status: a.jobStatus(), Runner: a.runner.Getenv("RUNNER_NAME"), JobKey: c.Job}
 	if len(a.lines(InputPath)) == 0 {
 		step.FallbackPaths = a.existing(usualPlaces)
 	} else if len(step.Paths) == 0 && step.Status != github.Success {
-		a.bot.warn("nothing is at " + strings.Join(a.lines(InputPath), ", "))
+		a.bot.Warn("nothing is at " + strings.Join(a.lines(InputPath), ", "))
 	}
 	// GITHUB_WORKFLOW_REF is OWNER/NAME/PATH@REF.
 	file, _, _ := strings.Cut(strings.TrimPrefix(a.runner.Getenv("GITHUB_WORKFLOW_REF"), c.Repository+"/"), "@")

@@ -11,8 +11,14 @@ import (
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
+// assessor judges each failure against its history, and records it there.
+type assessor struct {
+	*session
+	issues *issueStore
+}
+
 // track assesses each failure against its history and records it. Without the history it still assesses what it can.
-func (b *Bot) track(ctx context.Context, t *triageRun, failed, passed []*examined) {
+func (a assessor) track(ctx context.Context, t *triageRun, failed, passed []*examined) {
 	if len(failed) == 0 && t.Attempt == 1 {
 		return
 	}
@@ -20,12 +26,12 @@ func (b *Bot) track(ctx context.Context, t *triageRun, failed, passed []*examine
 	canRead, canWrite := !t.offline, true
 	attempt := func(allowed *bool, err error) (transient bool) {
 		*allowed = *allowed && err == nil
-		return t.note(b.tolerate(err))
+		return t.note(a.tolerate(err))
 	}
-	unsure := t.offline || attempt(&canRead, b.loadHistory(ctx))
+	unsure := t.offline || attempt(&canRead, a.issues.load(ctx))
 	later := 0
 	for _, f := range failed {
-		f.occurrences = b.occurrences(t, f)
+		f.occurrences = a.occurrences(t, f)
 		later += len(f.occurrences)
 	}
 	for _, f := range failed {
@@ -36,22 +42,22 @@ func (b *Bot) track(ctx context.Context, t *triageRun, failed, passed []*examine
 			o.Later = later
 			var past *tracker.Past
 			if canRead {
-				unsure = attempt(&canRead, b.carryOut(ctx, func(p tracker.Planner) tracker.Plan { return p.Study(*o) })) || unsure
+				unsure = attempt(&canRead, a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.Study(*o) })) || unsure
 			}
 			if canRead {
-				past = new(b.planner().Past(*o))
+				past = new(a.issues.planner().Past(*o))
 			}
 			if o.Hit.Fingerprint != stored.Unexplained {
-				finding, err := b.assess(ctx, t, f.job, f.causes()[i], o, past)
+				finding, err := a.assess(ctx, t, f.job, f.causes()[i], o, past)
 				f.findings, complete = append(f.findings, finding), !t.note(err) && complete
 			}
 		}
 		if canRead && canWrite && complete {
-			unsure = attempt(&canWrite, b.file(ctx, f)) || unsure
+			unsure = attempt(&canWrite, a.file(ctx, f)) || unsure
 		}
 		for i := range f.findings {
 			if canRead {
-				past := b.planner().Past(f.occurrences[i])
+				past := a.issues.planner().Past(f.occurrences[i])
 				f.findings[i].Issue, f.findings[i].KnownIssue = past.Issue, past.KnownIssue
 			}
 		}
@@ -59,25 +65,25 @@ func (b *Bot) track(ctx context.Context, t *triageRun, failed, passed []*examine
 	}
 	for _, f := range passed {
 		if canRead && canWrite {
-			attempt(&canWrite, b.carryOut(ctx, func(p tracker.Planner) tracker.Plan { return p.RecordPass(t.sighting(f.job, b.now)) }))
+			attempt(&canWrite, a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.RecordPass(t.sighting(f.job, a.now)) }))
 		}
 	}
 }
 
 // file records a job's hits, in place of any that a step of the job recorded.
-func (b *Bot) file(ctx context.Context, f *examined) error {
+func (a assessor) file(ctx context.Context, f *examined) error {
 	finished := !f.job.Running
-	if finished && len(f.missing) > 0 && f.verdict.Outcome != verdict.Identified && b.history.StepRecorded(f.occurrences[0].Hit.Sighting) {
+	if finished && len(f.missing) > 0 && f.verdict.Outcome != verdict.Identified && a.issues.history.StepRecorded(f.occurrences[0].Hit.Sighting) {
 		// The step read files that were never uploaded, and so knew more.
 		return nil
 	}
 	if finished {
-		if err := b.carryOut(ctx, func(p tracker.Planner) tracker.Plan { return p.Withdraw(f.occurrences) }); err != nil {
+		if err := a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.Withdraw(f.occurrences) }); err != nil {
 			return err
 		}
 	}
 	for _, o := range f.occurrences {
-		if err := b.carryOut(ctx, func(p tracker.Planner) tracker.Plan { return p.File(o) }); err != nil {
+		if err := a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.File(o) }); err != nil {
 			return err
 		}
 	}
@@ -85,25 +91,25 @@ func (b *Bot) file(ctx context.Context, f *examined) error {
 }
 
 // assess gathers the facts about one cause, and puts what later runs need of them in its hit. Past is nil if it is unknown.
-func (b *Bot) assess(ctx context.Context, t *triageRun, job github.Job, cause verdict.Cause, o *tracker.Occurrence, past *tracker.Past) (stored.Finding, error) {
+func (a assessor) assess(ctx context.Context, t *triageRun, job github.Job, cause verdict.Cause, o *tracker.Occurrence, past *tracker.Past) (stored.Finding, error) {
 	hit := &o.Hit.Sighting
 	f := stored.Finding{Cause: o.Cause, Fingerprint: hit.Fingerprint, Confidence: cause.Confidence, Tests: o.Hit.Tests, NoHistory: past == nil}
 	var streakErr, filesErr, greenErr error
 	if past != nil {
 		f.DefaultRuns, f.OtherPulls = past.Elsewhere(*hit)
 		f.Fix, f.HasFix = past.Fix, past.HasFix
-		if f.Streak, streakErr = b.defaultStreak(ctx, *hit, past.Nearby(*hit)); f.Streak == nil {
+		if f.Streak, streakErr = a.defaultStreak(ctx, *hit, past.Nearby(*hit)); f.Streak == nil {
 			f.Streak = tracker.AttemptStreak(past.Sightings, *hit, o.Base)
 		}
 		hit.Streak = f.Streak
 	}
 	if t.origin.pull != nil {
-		changed := b.changedFiles(ctx, t)
-		file, name := tracker.Touches(b.config, changed.paths, cause, tracker.ActsAsDefect(f))
+		changed := a.changedFiles(ctx, t)
+		file, name := tracker.Touches(a.config, changed.paths, cause, tracker.ActsAsDefect(f))
 		f.Touched, f.Component, f.NoFiles, filesErr = clip(file, longestSentence), clip(name, longestName), changed.unknown, changed.err
 		if tracker.ActsAsDefect(f) && tracker.Assess(f) == stored.Unclear && f.DefaultRuns+f.OtherPulls == 0 && !f.NoHistory {
 			var green github.Run
-			green, greenErr = b.latestGreen(ctx, t, job, func(run github.Run, _ github.Job, _ []github.Job) (bool, error) {
+			green, greenErr = greenFinder{a.session, a.issues}.latestGreen(ctx, t, job, func(run github.Run, _ github.Job, _ []github.Job) (bool, error) {
 				return hit.Time.Sub(run.Updated) <= tracker.Lately, nil
 			})
 			f.GreenRun = green.ID
@@ -124,16 +130,16 @@ type changedFiles struct {
 // maxListedFiles is where GitHub cuts off a pull request's files.
 const maxListedFiles = 3000
 
-func (b *Bot) changedFiles(ctx context.Context, t *triageRun) changedFiles {
+func (a assessor) changedFiles(ctx context.Context, t *triageRun) changedFiles {
 	if t.changed == nil {
-		paths, err := b.api.ChangedFiles(ctx, t.origin.pull.Number)
-		t.changed = &changedFiles{paths, err != nil || len(paths) >= maxListedFiles, b.tolerate(err)}
+		paths, err := a.api.ChangedFiles(ctx, t.origin.pull.Number)
+		t.changed = &changedFiles{paths, err != nil || len(paths) >= maxListedFiles, a.tolerate(err)}
 	}
 	return *t.changed
 }
 
 // defaultStreak returns the streak that the default branch is in with a cause, if its hits there could make one.
-func (b *Bot) defaultStreak(ctx context.Context, hit stored.Sighting, nearby []stored.Sighting) (*stored.Streak, error) {
+func (a assessor) defaultStreak(ctx context.Context, hit stored.Sighting, nearby []stored.Sighting) (*stored.Streak, error) {
 	hits := slices.DeleteFunc(append([]stored.Sighting{hit}, nearby...), func(s stored.Sighting) bool {
 		return s.Lane != stored.DefaultBranch || s.Time.After(hit.Time)
 	})
@@ -144,14 +150,14 @@ func (b *Bot) defaultStreak(ctx context.Context, hit stored.Sighting, nearby []s
 	if len(hits) < tracker.StreakLength {
 		return nil, nil
 	}
-	runs, err := b.api.RecentRuns(ctx, hits[0].WorkflowID, github.RunFilter{Branch: b.repo.DefaultBranch, Status: "completed"})
+	runs, err := a.api.RecentRuns(ctx, hits[0].WorkflowID, github.RunFilter{Branch: a.repo.DefaultBranch, Status: "completed"})
 	if err != nil || len(runs) == 0 {
-		return nil, b.tolerate(unlessAbsent(err))
+		return nil, a.tolerate(unlessAbsent(err))
 	}
 	var ended []tracker.DefaultRun
 	for _, run := range runs {
 		// The branch filter also matches a fork's branch of the same name.
-		if b.laneOf(run, nil) == stored.DefaultBranch && run.Created.Before(hit.Time) && (hit.Lane != stored.DefaultBranch || run.ID <= hit.Run) &&
+		if a.laneOf(run, nil) == stored.DefaultBranch && run.Created.Before(hit.Time) && (hit.Lane != stored.DefaultBranch || run.ID <= hit.Run) &&
 			(run.Conclusion == github.Success || run.Conclusion == github.Failure) {
 			ended = append(ended, tracker.DefaultRun{ID: run.ID, Commit: run.Commit, Green: run.Conclusion == github.Success})
 		}

@@ -24,58 +24,58 @@ type writer interface {
 	RerunFailedJobs(ctx context.Context, runID int64) error
 }
 
-// rehearsedNumbers is above the number of any real issue, so that one of a dry run is never taken for one.
-const rehearsedNumbers = 9_000_000
+// dryRunNumbers is above the number of any real issue, so that one of a dry run is never taken for one.
+const dryRunNumbers = 9_000_000
 
 var hiddenLine = regexp.MustCompile(`(?m)^<!-- flaketriage:.*-->\n?`)
 
-// rehearsal is the writer of a dry run. It prints each write as people would see it.
-type rehearsal struct {
+// dryRunWriter is the writer of a dry run. It prints each write as people would see it.
+type dryRunWriter struct {
 	out              io.Writer
 	issues, comments int
 }
 
-func (r *rehearsal) say(action, body string) error {
+func (r *dryRunWriter) say(action, body string) error {
 	_, err := fmt.Fprintln(r.out, markup.Log(strings.TrimSpace("==> Would "+action+"\n"+hiddenLine.ReplaceAllString(body, "")))+"\n")
 	return err
 }
 
-func (r *rehearsal) CreateIssue(_ context.Context, title, body string, labels []string) (github.Issue, error) {
+func (r *dryRunWriter) CreateIssue(_ context.Context, title, body string, labels []string) (github.Issue, error) {
 	r.issues++
-	issue := github.Issue{Number: rehearsedNumbers + r.issues, Title: title, Body: body, Labels: labels, Open: true}
+	issue := github.Issue{Number: dryRunNumbers + r.issues, Title: title, Body: body, Labels: labels, Open: true}
 	return issue, r.say(fmt.Sprintf("open an issue, here called %d, labelled %s: %s", issue.Number, strings.Join(labels, ", "), title), body)
 }
 
-func (r *rehearsal) EditIssue(_ context.Context, number int, edit github.IssueEdit) (github.Issue, error) {
+func (r *dryRunWriter) EditIssue(_ context.Context, number int, edit github.IssueEdit) (github.Issue, error) {
 	verb := map[string]string{"": "edit", "open": "reopen", "closed": "close"}[edit.State]
 	return github.Issue{}, r.say(fmt.Sprint(verb, " issue ", number), strings.TrimSpace(edit.Title+"\n"+edit.Body))
 }
 
-func (r *rehearsal) CreateLabel(_ context.Context, name, _, _ string) error {
+func (r *dryRunWriter) CreateLabel(_ context.Context, name, _, _ string) error {
 	return r.say("create the label "+name+", if it is missing", "")
 }
 
-func (r *rehearsal) AddLabel(_ context.Context, number int, name string) error {
+func (r *dryRunWriter) AddLabel(_ context.Context, number int, name string) error {
 	return r.say(fmt.Sprintf("label issue %d %s", number, name), "")
 }
 
-func (r *rehearsal) RemoveLabel(_ context.Context, number int, name string) error {
+func (r *dryRunWriter) RemoveLabel(_ context.Context, number int, name string) error {
 	return r.say(fmt.Sprintf("take the label %s off issue %d", name, number), "")
 }
 
-func (r *rehearsal) CreateComment(_ context.Context, t github.Thread, body string) (github.Comment, error) {
+func (r *dryRunWriter) CreateComment(_ context.Context, t github.Thread, body string) (github.Comment, error) {
 	r.comments++
 	return github.Comment{ID: -int64(r.comments), Body: body}, r.say("comment on "+t.String(), body)
 }
 
-func (r *rehearsal) EditComment(_ context.Context, t github.Thread, _ int64, body string) error {
+func (r *dryRunWriter) EditComment(_ context.Context, t github.Thread, _ int64, body string) error {
 	return r.say("edit its comment on "+t.String(), body)
 }
 
-func (r *rehearsal) DeleteComment(_ context.Context, t github.Thread, _ int64) error {
+func (r *dryRunWriter) DeleteComment(_ context.Context, t github.Thread, _ int64) error {
 	return r.say("delete one of its comments on "+t.String(), "")
 }
 
-func (r *rehearsal) RerunFailedJobs(_ context.Context, runID int64) error {
+func (r *dryRunWriter) RerunFailedJobs(_ context.Context, runID int64) error {
 	return r.say(fmt.Sprint("rerun the failed jobs of run ", runID), "")
 }

@@ -16,50 +16,50 @@ import (
 const openingSpread = 3 * time.Second
 
 // openIssue opens an issue, unless another run has just opened one, which may be the same: then the plan is made again.
-func (b *Bot) openIssue(ctx context.Context, s tracker.Open) error {
-	if adopted, err := b.adoptOrphan(ctx, s.State); adopted || err != nil {
+func (s *issueStore) openIssue(ctx context.Context, step tracker.Open) error {
+	if adopted, err := s.recoverBlockless(ctx, step.State); adopted || err != nil {
 		return err
 	}
-	for _, name := range s.Labels {
-		if err := b.ensureLabel(ctx, name); err != nil {
+	for _, name := range step.Labels {
+		if err := s.ensureLabel(ctx, name); err != nil {
 			return err
 		}
 	}
-	if err := b.pause(ctx, 0, openingSpread); err != nil {
+	if err := s.pause(ctx, 0, openingSpread); err != nil {
 		return err
 	}
-	if found, err := b.listNewIssues(ctx); found || err != nil {
+	if found, err := s.listNewIssues(ctx); found || err != nil {
 		return err
 	}
-	s.State.Title = render.IssueTitle(s.State)
-	raw, err := b.writes.CreateIssue(ctx, s.State.Title, b.body("", s.State, s.Shown), s.Labels)
+	step.State.Title = render.IssueTitle(step.State)
+	raw, err := s.writes.CreateIssue(ctx, step.State.Title, s.body("", step.State, step.Shown), step.Labels)
 	if err != nil {
 		return err
 	}
 	issue := &tracker.Issue{Number: raw.Number}
-	if err := b.refresh(issue, raw); err != nil {
+	if err := s.refresh(issue, raw); err != nil {
 		return err
 	}
-	b.history.Add(issue)
-	if b.DryRun != nil {
+	s.history.Add(issue)
+	if s.DryRun != nil {
 		return nil
 	}
-	b.Log(fmt.Sprint("Opened ", b.site.IssueURL(raw.Number)))
-	if !issue.HasLabel(b.config.Labels.Tracking) {
+	s.Log(fmt.Sprint("Opened ", s.site.IssueURL(raw.Number)))
+	if !issue.HasLabel(s.config.Labels.Tracking) {
 		// Without the label the issue would never be found again, and each run would open another.
-		b.historyErr = fmt.Errorf("cannot label issue %d: %w: only an account with push access can set labels", raw.Number, github.ErrRefused)
-		return b.historyErr
+		s.err = fmt.Errorf("cannot label issue %d: %w: only an account with push access can set labels", raw.Number, github.ErrRefused)
+		return s.err
 	}
-	if b.wroteAs(raw.Author) {
-		b.newest = 0
+	if s.wroteAs(raw.Author) {
+		s.newest = 0
 	}
-	_, err = b.listNewIssues(ctx)
+	_, err = s.listNewIssues(ctx)
 	return err
 }
 
 // body puts a new block into an issue's body. If people have left too little room, the block goes without
 // the ledger, which can be rebuilt, and then without its text.
-func (b *Bot) body(old string, state stored.Issue, earlier []stored.Ledger) string {
+func (s *issueStore) body(old string, state stored.Issue, earlier []stored.Ledger) string {
 	before, block, after := stored.Split(old)
 	if block == "" && before != "" {
 		before += "\n\n"
@@ -67,9 +67,9 @@ func (b *Bot) body(old string, state stored.Issue, earlier []stored.Ledger) stri
 	if state.Kind == stored.Tracking {
 		state.Outside = hashOutside(before, after)
 	}
-	visible := b.digest
+	visible := s.digestText
 	if state.Kind != stored.Digest || state.FoldedInto != 0 {
-		visible = b.site.Issue(state, earlier, b.now())
+		visible = s.site.Issue(state, earlier, s.now())
 	}
 	fits := func() bool { return len(before)+len(stored.Block(state, visible))+len(after) <= stored.MaxBody }
 	if !fits() {
@@ -86,40 +86,40 @@ func (b *Bot) body(old string, state stored.Issue, earlier []stored.Ledger) stri
 }
 
 // updateIssue reads the issue just before it writes, since people's words are in the same body.
-func (b *Bot) updateIssue(ctx context.Context, s tracker.Update) error {
-	issue := s.Issue
-	if b.DryRun == nil {
-		raw, err := b.api.Issue(ctx, issue.Number)
+func (s *issueStore) updateIssue(ctx context.Context, step tracker.Update) error {
+	issue := step.Issue
+	if s.DryRun == nil {
+		raw, err := s.api.Issue(ctx, issue.Number)
 		if err != nil {
 			return err
 		}
-		if raw.Body != b.bodies[issue.Number] || raw.Open != issue.Open || raw.Title != issue.Title || raw.Comments > issue.Comments {
-			return b.adopt(issue, raw)
+		if raw.Body != s.bodies[issue.Number] || raw.Open != issue.Open || raw.Title != issue.Title || raw.Comments > issue.Comments {
+			return s.reload(issue, raw)
 		}
 	}
 	var edit github.IssueEdit
-	if title := render.IssueTitle(s.State); title != issue.State.Title && issue.Title == issue.State.Title {
-		edit.Title, s.State.Title = title, title
+	if title := render.IssueTitle(step.State); title != issue.State.Title && issue.Title == issue.State.Title {
+		edit.Title, step.State.Title = title, title
 	}
-	if body := b.body(b.bodies[issue.Number], s.State, s.Earlier); body != b.bodies[issue.Number] {
+	if body := s.body(s.bodies[issue.Number], step.State, step.Earlier); body != s.bodies[issue.Number] {
 		edit.Body = body
 	}
-	if s.Reopen {
+	if step.Reopen {
 		edit.State, edit.Reason = "open", "reopened"
-	} else if s.Close != "" && issue.Open {
-		edit.State, edit.Reason = "closed", s.Close
+	} else if step.Close != "" && issue.Open {
+		edit.State, edit.Reason = "closed", step.Close
 	}
 	if edit != (github.IssueEdit{}) {
-		if err := b.editIssue(ctx, issue, edit); err != nil {
+		if err := s.editIssue(ctx, issue, edit); err != nil {
 			return err
 		}
 	}
-	issue.State = s.State
+	issue.State = step.State
 	return nil
 }
 
-func (b *Bot) editIssue(ctx context.Context, issue *tracker.Issue, edit github.IssueEdit) error {
-	raw, err := b.writes.EditIssue(ctx, issue.Number, edit)
+func (s *issueStore) editIssue(ctx context.Context, issue *tracker.Issue, edit github.IssueEdit) error {
+	raw, err := s.writes.EditIssue(ctx, issue.Number, edit)
 	if err != nil {
 		return err
 	}
@@ -127,10 +127,10 @@ func (b *Bot) editIssue(ctx context.Context, issue *tracker.Issue, edit github.I
 		issue.Title = edit.Title
 	}
 	if edit.Body != "" {
-		b.bodies[issue.Number], issue.Edited = edit.Body, false
+		s.bodies[issue.Number], issue.Edited = edit.Body, false
 	}
 	if edit.State != "" {
-		issue.Open, issue.Reason, issue.Closed, issue.Fix = edit.State == "open", edit.Reason, b.now(), nil
+		issue.Open, issue.Reason, issue.Closed, issue.Fix = edit.State == "open", edit.Reason, s.now(), nil
 	}
 	// Another run has commented since the ledger was read, and this write may have undone that run's.
 	if raw.Comments > issue.Comments {

@@ -1,4 +1,5 @@
-package bot
+// Package action runs the bot as a GitHub Action: it reads the event and the inputs, and writes the summary and the outputs.
+package action
 
 import (
 	"cmp"
@@ -7,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/sethvargo/go-githubactions"
 
+	"github.com/flaketriage/flaketriage/internal/bot"
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/bot/render"
 	"github.com/flaketriage/flaketriage/internal/markup"
@@ -30,16 +33,19 @@ type action struct {
 	runner  *githubactions.Action
 	context *githubactions.GitHubContext
 	trigger github.Trigger
-	bot     *Bot
+	bot     *bot.Bot
+	log     func(string)
+	now     func() time.Time
 	// summary holds the step summary's blocks, and outputs its outputs, until the end.
 	summary []string
 	outputs map[string]string
 }
 
-// Action does what the workflow's event and inputs call for. It fills in the options that come from the runner.
+// Run does what the workflow's event and inputs call for. It fills in the options that come from the runner.
 // An error becomes a warning, unless the workflow has asked for the step to fail.
-func Action(ctx context.Context, getenv func(string) string, stdout io.Writer, o Options) error {
+func Run(ctx context.Context, getenv func(string) string, stdout io.Writer, o bot.Options) error {
 	a := &action{runner: githubactions.New(githubactions.WithGetenv(getenv), githubactions.WithWriter(stdout)), outputs: map[string]string{}}
+	a.log, a.now = o.Log, o.Now
 	o.Warn = func(message string) { a.runner.Warningf("%s", annotation(message)) }
 	strict, err := a.flag(InputFailOnError)
 	if err == nil {
@@ -60,7 +66,7 @@ func annotation(message string) string {
 	return "flaketriage: " + markup.Truncate(markup.Line(redact.Text(message)), longestAnnotation)
 }
 
-func (a *action) act(ctx context.Context, stdout io.Writer, o Options) (err error) {
+func (a *action) act(ctx context.Context, stdout io.Writer, o bot.Options) (err error) {
 	// A fault of the bot's own must not fail the user's job.
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -84,7 +90,7 @@ func (a *action) act(ctx context.Context, stdout io.Writer, o Options) (err erro
 	o.GitHub.Token = cmp.Or(a.runner.GetInput(InputToken), a.runner.Getenv("GITHUB_TOKEN"), a.runner.Getenv("GH_TOKEN"))
 	o.Fallback = a.trigger.Repository
 	o.Fallback.URL = a.context.ServerURL + "/" + a.context.Repository
-	if a.bot, err = New(o); err != nil {
+	if a.bot, err = bot.New(o); err != nil {
 		return err
 	}
 	request, err := a.request()
@@ -94,7 +100,7 @@ func (a *action) act(ctx context.Context, stdout io.Writer, o Options) (err erro
 	return a.dispatch(ctx, request)
 }
 
-func (a *action) dispatch(ctx context.Context, request Request) error {
+func (a *action) dispatch(ctx context.Context, request bot.Request) error {
 	mode := strings.ToLower(cmp.Or(a.runner.GetInput(InputMode), modeAuto))
 	// An input about local evidence or the code under test shows that the step is in the run to triage.
 	inRun := a.runner.GetInput(InputPath)+a.runner.GetInput(InputSoftRed) != "" || a.jobStatus() != github.Success
@@ -118,7 +124,7 @@ func (a *action) dispatch(ctx context.Context, request Request) error {
 			return err
 		}
 		step.OnlyIfE2E = mode == modeAuto && !pointed && (a.context.EventName == "schedule" || a.context.EventName == "workflow_dispatch")
-		if result, err := a.bot.Step(ctx, step); !errors.Is(err, ErrNoTests) {
+		if result, err := a.bot.Step(ctx, step); !errors.Is(err, bot.ErrNoTests) {
 			return a.report(result, err)
 		}
 		return a.digest(ctx)
@@ -134,23 +140,23 @@ func (a *action) digest(ctx context.Context) error {
 		a.summary = append(a.summary, "# Flake digest "+published.Week, published.Markdown)
 	}
 	if err == nil {
-		a.bot.Log(published.String())
+		a.log(published.String())
 	}
 	return err
 }
 
 func (a *action) backfill(ctx context.Context) error {
-	since, sinceErr := ParseSince(cmp.Or(a.runner.GetInput(InputSince), DefaultSince), a.bot.now())
-	shard, shardErr := ParseShard(a.runner.GetInput(InputShard))
+	since, sinceErr := bot.ParseSince(cmp.Or(a.runner.GetInput(InputSince), bot.DefaultSince), a.now())
+	shard, shardErr := bot.ParseShard(a.runner.GetInput(InputShard))
 	if err := errors.Join(sinceErr, shardErr); err != nil {
 		return err
 	}
-	done, err := a.bot.Backfill(ctx, Backfill{Since: since, Shard: shard})
+	done, err := a.bot.Backfill(ctx, bot.Backfill{Since: since, Shard: shard})
 	a.summary = append(a.summary, render.Notice(done.String()))
 	if done.Resume.IsZero() {
-		a.bot.Log(done.String())
+		a.log(done.String())
 	} else {
-		a.bot.warn(done.String())
+		a.bot.Warn(done.String())
 	}
 	return err
 }

@@ -14,32 +14,32 @@ import (
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
-// books is the story's own account of what happened. It shares no code with the bot, and reads a digest as people do.
-type books struct {
-	attempts []bookedAttempt
-	hits     []bookedHit
+// tally is the story's own account of what happened. It shares no code with the bot, and reads a digest as people do.
+type tally struct {
+	attempts []talliedAttempt
+	hits     []talliedHit
 	wrong    map[int][]string
 	// Hits of forwarded are filed under forwardedTo from a week on.
 	forwarded, forwardedTo string
 	forwardedFrom          int
 }
 
-type bookedAttempt struct {
+type talliedAttempt struct {
 	week                      int
 	failed, soft, onMain      bool
 	unexplained, lacksCluster bool
 }
 
-type bookedHit struct {
+type talliedHit struct {
 	// name is the cause's component, and empty for a failure without a cause.
 	name                        string
 	week, attempt, pull, second int
 }
 
-func (b *books) enter(week int, pull *fake.Pull, stayedGreen bool, minutes int, causes []verdict.Cause) {
-	a := bookedAttempt{week: week, failed: len(causes) > 0, soft: stayedGreen && len(causes) > 0, onMain: pull == nil}
+func (b *tally) enter(week int, pull *fake.Pull, stayedGreen bool, minutes int, causes []verdict.Cause) {
+	a := talliedAttempt{week: week, failed: len(causes) > 0, soft: stayedGreen && len(causes) > 0, onMain: pull == nil}
 	for _, c := range causes {
-		hit := bookedHit{name: strings.Join(c.Components, ""), week: week, attempt: len(b.attempts), second: minutes * 60 / len(causes)}
+		hit := talliedHit{name: strings.Join(c.Components, ""), week: week, attempt: len(b.attempts), second: minutes * 60 / len(causes)}
 		if pull != nil {
 			hit.pull = pull.Number
 		}
@@ -49,26 +49,26 @@ func (b *books) enter(week int, pull *fake.Pull, stayedGreen bool, minutes int, 
 	b.attempts = append(b.attempts, a)
 }
 
-func (b *books) markedWrong(week, pull int) {
+func (b *tally) markedWrong(week, pull int) {
 	if b.wrong == nil {
 		b.wrong = map[int][]string{}
 	}
 	b.wrong[week] = append(b.wrong[week], fmt.Sprint("#", pull))
 }
 
-func (b *books) forward(from, to verdict.Cause, week int) {
+func (b *tally) forward(from, to verdict.Cause, week int) {
 	b.forwarded, b.forwardedTo, b.forwardedFrom = from.Components[0], to.Components[0], week
 }
 
-func (b *books) filedUnder(h bookedHit) string {
+func (b *tally) filedUnder(h talliedHit) string {
 	if h.name == b.forwarded && h.week >= b.forwardedFrom {
 		return b.forwardedTo
 	}
 	return h.name
 }
 
-func (b *books) hitsFiledUnder(name string) int {
-	return countOf(b.hits, func(h bookedHit) bool { return b.filedUnder(h) == name })
+func (b *tally) hitsFiledUnder(name string) int {
+	return countOf(b.hits, func(h talliedHit) bool { return b.filedUnder(h) == name })
 }
 
 func countOf[Item any](items []Item, match func(Item) bool) (n int) {
@@ -80,19 +80,19 @@ func countOf[Item any](items []Item, match func(Item) bool) (n int) {
 	return n
 }
 
-func (b *books) count(week int, match func(bookedAttempt) bool) int {
-	return countOf(b.attempts, func(a bookedAttempt) bool { return a.week == week && match(a) })
+func (b *tally) count(week int, match func(talliedAttempt) bool) int {
+	return countOf(b.attempts, func(a talliedAttempt) bool { return a.week == week && match(a) })
 }
 
-func (b *books) totals(week int) (runs, failed, rate int) {
-	runs, failed = b.count(week, func(bookedAttempt) bool { return true }), b.count(week, func(a bookedAttempt) bool { return a.failed })
+func (b *tally) totals(week int) (runs, failed, rate int) {
+	runs, failed = b.count(week, func(talliedAttempt) bool { return true }), b.count(week, func(a talliedAttempt) bool { return a.failed })
 	return runs, failed, share(failed, runs)
 }
 
 func share(part, whole int) int { return int(math.Round(100 * float64(part) / float64(whole))) }
 
-// check compares every count in a week's digest with the books.
-func (b *books) check(w *world, week int) {
+// check compares every count in a week's digest with the tally.
+func (b *tally) check(w *world, week int) {
 	w.t.Helper()
 	year, number := monday.Add(time.Duration(week) * 7 * day).ISOWeek()
 	text := visible(w.issue(fmt.Sprintf("digest %d-W%02d", year, number)).Body)
@@ -100,12 +100,12 @@ func (b *books) check(w *world, week int) {
 	b.checkSilences(w, week, text)
 }
 
-func (b *books) headline(week int) []string {
+func (b *tally) headline(week int) []string {
 	runs, failed, rate := b.totals(week)
-	onMain, redOnMain := b.count(week, func(a bookedAttempt) bool { return a.onMain }), b.count(week, func(a bookedAttempt) bool { return a.onMain && a.failed })
+	onMain, redOnMain := b.count(week, func(a talliedAttempt) bool { return a.onMain }), b.count(week, func(a talliedAttempt) bool { return a.onMain && a.failed })
 	want := []string{
 		fmt.Sprintf("**%d of %d e2e runs failed (%d%%", failed, runs, rate), fmt.Sprintf("`main` passed %d of %d", onMain-redOnMain, onMain),
-		ifAny(b.count(week, func(a bookedAttempt) bool { return a.soft }), "counting %d that stayed green", "stayed green"), "!No hit is on record",
+		ifAny(b.count(week, func(a talliedAttempt) bool { return a.soft }), "counting %d that stayed green", "stayed green"), "!No hit is on record",
 	}
 	var rates []string
 	for earlier := max(week-7, 0); earlier <= week; earlier++ {
@@ -129,10 +129,10 @@ func ifAny(n int, format, otherwiseAbsent string) string {
 
 var tableRow = regexp.MustCompile(`(?m)^\| ([a-zU]\w+)[^|]* \| ([\d.]+) \|(.*)\|[^|]*\|$`)
 
-func (b *books) table(w *world, week int, text string) (want []string) {
+func (b *tally) table(w *world, week int, text string) (want []string) {
 	w.t.Helper()
 	seconds, hits, pulls := map[string]int{}, map[string]int{}, map[string]map[int]bool{}
-	for _, h := range slices.DeleteFunc(slices.Clone(b.hits), func(h bookedHit) bool { return h.week != week }) {
+	for _, h := range slices.DeleteFunc(slices.Clone(b.hits), func(h talliedHit) bool { return h.week != week }) {
 		row := b.filedUnder(h)
 		if strings.HasPrefix(row, "feature") {
 			row = "own"
@@ -151,7 +151,7 @@ func (b *books) table(w *world, week int, text string) (want []string) {
 	delete(seconds, "own")
 	lost, wantRows, gotRows := 0, map[string]string{}, map[string]string{}
 	for row, n := range seconds {
-		before := fmt.Sprintf(" (%d)", countOf(b.hits, func(h bookedHit) bool { return h.week == week-1 && b.filedUnder(h) == row }))
+		before := fmt.Sprintf(" (%d)", countOf(b.hits, func(h talliedHit) bool { return h.week == week-1 && b.filedUnder(h) == row }))
 		lost, wantRows[row] = lost+n, fmt.Sprintf("%.1f %d%s | %d ", float64(n)/3600, hits[row], map[bool]string{true: before}[row != "Unexplained"], len(pulls[row])-1)
 	}
 	dearest := math.MaxInt
@@ -175,9 +175,9 @@ func nameIn(issue fake.Issue) string {
 	return regexp.MustCompile(`: ([a-z]+)`).FindStringSubmatch(issue.Title)[1]
 }
 
-func (b *books) notes(week int) []string {
+func (b *tally) notes(week int) []string {
 	_, failed, _ := b.totals(week)
-	unexplained, bare := b.count(week, func(a bookedAttempt) bool { return a.unexplained }), b.count(week, func(a bookedAttempt) bool { return a.lacksCluster })
+	unexplained, bare := b.count(week, func(a talliedAttempt) bool { return a.unexplained }), b.count(week, func(a talliedAttempt) bool { return a.lacksCluster })
 	jobs := func(n int) string { return map[bool]string{false: "- %d jobs: ", true: "- %d job: "}[n == 1] }
 	want := []string{
 		ifAny(unexplained, "No rule explains %d"+fmt.Sprintf(" of %d failed jobs (%d%%%%)", failed, share(unexplained, failed)), "No rule explains"),
@@ -191,9 +191,9 @@ func (b *books) notes(week int) []string {
 }
 
 // checkSilences works out by the formula which causes have stopped this week, and by trial how long the others must wait.
-func (b *books) checkSilences(w *world, week int, text string) {
+func (b *tally) checkSilences(w *world, week int, text string) {
 	w.t.Helper()
-	runsBy := func(week int) int { return countOf(b.attempts, func(a bookedAttempt) bool { return a.week <= week }) }
+	runsBy := func(week int) int { return countOf(b.attempts, func(a talliedAttempt) bool { return a.week <= week }) }
 	for _, issue := range w.issues(": ") {
 		var at []int
 		for _, h := range b.hits {

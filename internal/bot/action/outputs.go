@@ -1,7 +1,6 @@
-package bot
+package action
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/bot"
 	"github.com/flaketriage/flaketriage/internal/bot/render"
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/internal/report"
@@ -23,9 +23,9 @@ const (
 )
 
 // report turns a result into the step's log, summary and outputs. It passes an error on, since a result can come with one.
-func (a *action) report(result Result, err error) error {
+func (a *action) report(result bot.Result, err error) error {
 	if len(result.Failures) > 0 || err == nil {
-		a.bot.Log(result.String())
+		a.log(result.String())
 	}
 	a.outputs[OutputCommentURL] = result.CommentURL
 	if len(result.Failures) == 0 {
@@ -35,7 +35,7 @@ func (a *action) report(result Result, err error) error {
 		return errors.Join(err, a.outputVerdict(&verdict.Verdict{Schema: verdict.Schema, Outcome: verdict.Clean}))
 	}
 	for _, f := range result.Failures {
-		a.summary = append(a.summary, a.bot.site.JobSummary(f.Section, f.Verdict, result.OnPull))
+		a.summary = append(a.summary, a.bot.Site().JobSummary(f.Section, f.Verdict, result.OnPull))
 	}
 	lead := result.Failures[0]
 	a.outputs[OutputIssueURL] = lead.IssueURL
@@ -67,7 +67,7 @@ func (a *action) outputVerdict(v *verdict.Verdict) error {
 // finish hands the outputs and the summary to the runner.
 func (a *action) finish() error {
 	if a.bot != nil {
-		a.summary = slices.Insert(a.summary, 0, render.Warnings(a.bot.warnings))
+		a.summary = slices.Insert(a.summary, 0, render.Warnings(a.bot.Warnings()))
 	}
 	summary := ""
 	for _, block := range a.summary {
@@ -102,29 +102,4 @@ func (a *action) toRunner(variable string, write func()) (err error) {
 		write()
 	}
 	return nil
-}
-
-// String says what was found, a line for each thing. It holds untrusted text.
-func (r Result) String() string {
-	var lines []string
-	for _, f := range r.Failures {
-		line := f.Section.JobName + ": " + report.Headline(f.Verdict)
-		if r.OnPull {
-			line += "\n  " + render.AssessmentName(f.Section.Assessment)
-		}
-		for _, missing := range f.Section.Missing {
-			line += "\n  " + missing
-		}
-		if f.IssueURL != "" {
-			line += "\n  Tracked in " + f.IssueURL
-		}
-		lines = append(lines, line)
-	}
-	if r.Passed > 0 {
-		lines = append(lines, fmt.Sprint("E2E jobs that passed: ", r.Passed))
-	}
-	if r.CommentURL != "" {
-		lines = append(lines, "Comment: "+r.CommentURL)
-	}
-	return cmp.Or(strings.Join(lines, "\n"), "No e2e job passed or failed, so there is nothing to triage.")
 }

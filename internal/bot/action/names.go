@@ -1,4 +1,4 @@
-package bot
+package action
 
 // The action's inputs. Each reaches "flaketriage action" as INPUT_<NAME>, and none is required.
 const (
