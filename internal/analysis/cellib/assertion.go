@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
@@ -45,7 +45,7 @@ func (c *Context) onlyWanted(re *regexp.Regexp, line evidence.Quote) bool {
 
 // asserted returns the first line of the test's assertion that matches in what really happened.
 func (c *Context) asserted(re *regexp.Regexp) *Fact {
-	var statements []graph.Statement
+	var statements []health.Statement
 	for _, statement := range asStatements(c.assertion()) {
 		if !c.onlyWanted(re, statement.Quote) {
 			statements = append(statements, statement)

@@ -8,7 +8,6 @@ import (
 
 	"cel.dev/cel-go/common/types/ref"
 
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
@@ -34,7 +33,7 @@ var controllers = []function{
 		return c.quoted(last)
 	}),
 	about("lease(pod)", FactType, "The last renewal of the leader lease that it holds.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		if lease := graph.Lease(o); lease != nil {
+		if lease := leaseOf(o); lease != nil {
 			return c.field(lease.Get("spec", "renewTime"))
 		}
 		return c.absent()
@@ -55,7 +54,7 @@ var controllers = []function{
 	}),
 	about("backoff(pod)", FactType, "The last error of a controller's longest backoff over a troubled object. It lasts until the next attempt (status `resumed`) or until now (`waiting`).", backoff),
 	about("idle(machineSet)", FactType, "The longest stretch from all its Machines being ready until the next, its object, was created.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		idle, found := graph.LongestIdle(o)
+		idle, found := longestIdle(o)
 		if !found {
 			return c.absent()
 		}
@@ -106,7 +105,7 @@ func lastWork(c *Context, pod *evidence.Object, args ...string) ref.Val {
 }
 
 func backoff(c *Context, pod *evidence.Object, _ ...string) ref.Val {
-	run, found := c.Graph.LongestBackoff(pod)
+	run, found := longestBackoff(c.Graph, pod)
 	if !found {
 		return c.absent()
 	}

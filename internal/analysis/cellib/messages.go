@@ -10,7 +10,8 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
@@ -39,9 +40,9 @@ var messages = []function{
 	}},
 	about("event(object, regex)", FactType, "The latest event about it that matches, as `Reason: message`, whether or not it still stands.", func(c *Context, o *evidence.Object, args ...string) ref.Val {
 		return withRegexp(args[0], func(re *regexp.Regexp) ref.Val {
-			var statements []graph.Statement
+			var statements []health.Statement
 			for _, event := range slices.Backward(o.Events) {
-				statement := graph.EventStatement(event)
+				statement := health.EventStatement(event)
 				statement.Age = event.Age(c.Graph.Now)
 				statements = append(statements, statement)
 			}
@@ -64,7 +65,7 @@ var messages = []function{
 		return fact.c.absent()
 	}},
 	about("dying(pod, regex)", FactType, "The latest match among the errors and last lines of its failing container. It needs no pattern.", func(c *Context, o *evidence.Object, args ...string) ref.Val {
-		lines := graph.Dying(o)
+		lines := loglines.Dying(o)
 		if len(lines) == 0 {
 			return c.unknown("The log of the failing container of `%s` was not collected, or is empty.", o)
 		}
@@ -72,7 +73,7 @@ var messages = []function{
 	}),
 	about("lastWords(object)", FactType, "The line that best says why it fails, from a Pod's log, a machine's console or its controller's log. The text is the line's message.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		quote, found := c.Graph.ErrorLine(o)
-		if !found && o.Type == "Pod" && len(graph.CrashLogs(o)) == 0 {
+		if !found && o.Type == "Pod" && len(loglines.CrashLogs(o)) == 0 {
 			return c.unknown("The log of the failing container of `%s` was not collected, or is empty.", o)
 		}
 		fact := c.quoted(quote)
@@ -81,14 +82,14 @@ var messages = []function{
 	}),
 	about("leadUp(pod)", factList, "The last few errors before its last words, such as the outer exceptions of a chain.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		telling, _ := c.Graph.ErrorLine(o)
-		return factsOf(graph.LeadUp(o, telling), c.quoted)
+		return factsOf(loglines.LeadUp(o, telling), c.quoted)
 	}),
 }
 
-func asStatements(quotes []evidence.Quote) []graph.Statement {
-	statements := make([]graph.Statement, len(quotes))
+func asStatements(quotes []evidence.Quote) []health.Statement {
+	statements := make([]health.Statement, len(quotes))
 	for i, quote := range quotes {
-		statements[i] = graph.Statement{Text: quote.Text, Quote: quote, Count: 1}
+		statements[i] = health.Statement{Text: quote.Text, Quote: quote, Count: 1}
 	}
 	return statements
 }
@@ -105,7 +106,7 @@ func (o *Object) Said(re *regexp.Regexp) ref.Val {
 }
 
 // firstMatch returns the first statement that matches, with the count of all that do.
-func (c *Context) firstMatch(speaker *evidence.Object, re *regexp.Regexp, statements []graph.Statement) *Fact {
+func (c *Context) firstMatch(speaker *evidence.Object, re *regexp.Regexp, statements []health.Statement) *Fact {
 	fact, match := c.absent(), []string(nil)
 	for _, statement := range statements {
 		if !fact.Found {
@@ -198,7 +199,7 @@ func (o *Object) logs() (sources []*evidence.Log, own bool) {
 		return nil, false
 	case o.Object.Type == "Pod":
 		return o.Logs, true
-	case graph.HasConsole(o.Object):
+	case loglines.HasConsole(o.Object):
 		return o.c.Graph.GuestLogs(o.Object), true
 	}
 	return o.c.Graph.Snapshot.Logs, false
@@ -207,7 +208,7 @@ func (o *Object) logs() (sources []*evidence.Log, own bool) {
 // stillHolds treats a machine's console as standing whole, since a boot that went wrong is not tried again,
 // and so too the last lines of a Pod that is down.
 func (c *Context) stillHolds(log *evidence.Log, line logs.Line) bool {
-	if trouble := c.Graph.Trouble(log.Pod); log.Guest != "" || trouble != nil && trouble.Level == graph.Failing && log.InTail(line) {
+	if trouble := c.Graph.Trouble(log.Pod); log.Guest != "" || trouble != nil && trouble.Level == health.Failing && log.InTail(line) {
 		return true
 	}
 	if line.Time.IsZero() || !log.Dated() || c.Graph.Now.IsZero() {

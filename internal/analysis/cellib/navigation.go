@@ -8,6 +8,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
@@ -52,7 +53,7 @@ var navigation = []function{
 	related("roots(object)", "What is broken on its own, at or below it.", (*graph.Graph).Roots),
 	ofObject("troubled(object)", objectList, "All objects of the same cluster whose trouble is more than faint.", func(o *Object, _ ...string) ref.Val {
 		return o.c.objects(slices.DeleteFunc(slices.Clone(o.c.Graph.Troubled()), func(other *evidence.Object) bool {
-			return other.Cluster != o.cluster || o.c.Graph.Trouble(other).Level == graph.Faint
+			return other.Cluster != o.cluster || o.c.Graph.Trouble(other).Level == health.Faint
 		}))
 	}),
 	ofObject("run(object)", ObjectType, "The Run: the management cluster, and the logs that belong to no Pod or machine.", func(o *Object, _ ...string) ref.Val { return o.c.Pseudo(RunKind) }),
@@ -62,11 +63,13 @@ var navigation = []function{
 		}
 		return o.c.Pseudo(TestKind)
 	}),
-	linked("siblings(pod)", "The other Pods of its workload.", graph.Siblings),
-	linked("wanted(pod)", "The Nodes that its node selector and required affinity single out. None if they fit no Node, or all.", graph.Wanted),
-	linked("backends(service)", "The Pods that it selects.", graph.Backends),
-	linked("providers(service)", "The workloads whose Pods it would select.", graph.Providers),
-	linked("clients(service)", "The Pods whose environment names it.", graph.Clients),
+	related("siblings(pod)", "The other Pods of its workload.", (*graph.Graph).Siblings),
+	linked("wanted(pod)", "The Nodes that its node selector and required affinity single out. None if they fit no Node, or all.", wantedNodes),
+	related("backends(service)", "The Pods that it selects.", (*graph.Graph).Backends),
+	related("providers(service)", "The workloads whose Pods it would select.", (*graph.Graph).Providers),
+	about("clients(service)", objectList, "The Pods whose environment names it.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
+		return c.objects(c.clientsOf(o))
+	}),
 	{"mentioned(fact)", []*types.Type{FactType}, objectList, "The objects that a message names, by kind and name, host name, address or API group.", func(args ...ref.Val) ref.Val {
 		fact := args[0].(*Fact)
 		speaker := fact.object
@@ -83,7 +86,7 @@ var navigation = []function{
 			return o.c.objects(o.c.Graph.Reconciled(o.Object))
 		}
 		return o.c.objects(slices.DeleteFunc(slices.Clone(o.c.Graph.Troubled()), func(other *evidence.Object) bool {
-			return !o.c.Graph.OnlyWaits(other) || o.c.Graph.Trouble(other).Level == graph.Faint
+			return !o.c.Graph.OnlyWaits(other) || o.c.Graph.Trouble(other).Level == health.Faint
 		}))
 	}),
 }

@@ -8,7 +8,7 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
@@ -48,7 +48,7 @@ var state = []function{
 	reading("ready(object)", types.BoolType, "Whether a Pod is Ready, or any other object is free of trouble.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		c.cite(o.Condition("Ready").Quote())
 		if o.Type == "Pod" {
-			return types.Bool(graph.PodReady(o))
+			return types.Bool(health.PodReady(o))
 		}
 		return types.Bool(c.Graph.Trouble(o) == nil)
 	}),
@@ -56,22 +56,22 @@ var state = []function{
 		return c.trouble(o, c.Graph.Trouble(o))
 	}),
 	reading("container(pod)", FactType, "The spec of the container that is most likely at fault. Its text is the container's name, and its count the restarts.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		culprit := graph.Culprit(o)
+		culprit := health.Culprit(o)
 		return &Fact{c: c, Found: culprit.Spec != nil, Text: culprit.Name(), node: culprit.Spec, count: culprit.Status.Int("restartCount")}
 	}),
 	reading("exit(pod)", FactType, "How that container last ended: its reason, its exit code as the number, and how long it had run.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		culprit := graph.Culprit(o)
+		culprit := health.Culprit(o)
 		exit := culprit.Exit()
-		fact := c.quoted(graph.ExitQuote(culprit))
+		fact := c.quoted(health.ExitQuote(culprit))
 		fact.Text, fact.reason, fact.number, fact.node = exit.Str("message"), exit.Str("reason"), float64(exit.Int("exitCode")), exit
 		if started := exit.Time("startedAt"); !started.IsZero() {
 			fact.lasted = exit.Time("finishedAt").Sub(started)
 		}
 		return fact
 	}),
-	reading("started(pod)", types.BoolType, "Whether it has got as far as creating a container.", func(_ *Context, o *evidence.Object, _ ...string) ref.Val { return types.Bool(graph.Started(o)) }),
+	reading("started(pod)", types.BoolType, "Whether it has got as far as creating a container.", func(_ *Context, o *evidence.Object, _ ...string) ref.Val { return types.Bool(health.Started(o)) }),
 	about("pulling(pod)", FactType, "The start of an image pull that has not ended. Its text is the image.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		event := graph.Pulling(o)
+		event := health.Pulling(o)
 		if event == nil {
 			return c.absent()
 		}
@@ -80,13 +80,13 @@ var state = []function{
 		return fact
 	}),
 	reading("probes(pod)", factList, "That container's probes. The reason is `Startup`, `Liveness` or `Readiness`, the status `failing` or `passing`, the text the latest failure, and the number the port. It lasts as long as it waits for a start. Its groups are `port` and `method`.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		return factsOf(c.Graph.Probes(o), c.probe)
+		return factsOf(probesOf(c.Graph, o), c.probe)
 	}),
 	about("onlyWaits(object)", types.BoolType, "Whether it is in trouble though nothing at or below it has failed outright.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		return types.Bool(c.Graph.OnlyWaits(o))
 	}),
 	reading("addresses(pod)", factList, "The `host:port` values in its environment that name a Service. The status is `served`, `wrong-port`, `misspelt` or `absent`, and the object is the Service that is meant.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		return factsOf(graph.Addresses(o), c.address)
+		return factsOf(addressesOf(o), c.address)
 	}),
 }
 
@@ -151,20 +151,20 @@ func quantity(text string) float64 {
 	return number * units[text[len(digits):]]
 }
 
-func (c *Context) trouble(o *evidence.Object, trouble *graph.Trouble) *Fact {
+func (c *Context) trouble(o *evidence.Object, trouble *health.Trouble) *Fact {
 	if trouble == nil {
 		return c.absent()
 	}
 	fact := c.quoted(trouble.Quote.At(cmp.Or(trouble.Quote.Time, trouble.Since), cmp.Or(trouble.Quote.Clock, "condition")))
 	fact.Found, fact.Text, fact.reason, fact.object = true, trouble.Why, trouble.Reason, o
-	fact.status = [...]string{graph.Faint: "faint", graph.Waiting: "waiting", graph.Failing: "failing"}[trouble.Level]
+	fact.status = [...]string{health.Faint: "faint", health.Waiting: "waiting", health.Failing: "failing"}[trouble.Level]
 	if !trouble.Since.IsZero() {
 		fact.lasted = c.Graph.Now.Sub(trouble.Since)
 	}
 	return fact
 }
 
-func (c *Context) probe(probe graph.Probe) *Fact {
+func (c *Context) probe(probe containerProbe) *Fact {
 	fact := c.quoted(evidence.QuoteOf(cmp.Or(probe.Spec.Get(probe.Method, "port"), probe.Spec.Get("failureThreshold"))))
 	fact.Text, fact.status = "", "passing"
 	if probe.Failure != nil {
@@ -176,7 +176,7 @@ func (c *Context) probe(probe graph.Probe) *Fact {
 	return fact
 }
 
-func (c *Context) address(address graph.Address) *Fact {
+func (c *Context) address(address serviceAddress) *Fact {
 	fact := c.quoted(address.Quote)
 	fact.Text, fact.object, fact.groups = address.Host+":"+address.Port, cmp.Or(address.Service, address.Near), map[string]string{"host": address.Host, "port": address.Port}
 	switch {

@@ -30,6 +30,8 @@ type Context struct {
 	Start time.Time
 	// Trace receives what is read. The evaluator replaces it for each clause.
 	Trace *Trace
+
+	clients map[*evidence.Object][]*evidence.Object
 }
 
 // Trace is what an expression read, and what it could not.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -73,7 +75,7 @@ func (s *suspect) describeRoot(cause *verdict.Cause) {
 	trouble := s.Graph.Trouble(root)
 	cause.Title = fmt.Sprintf("%s %s is in trouble: %s", root.Kind, code(graph.Workload(root)), code(trouble.Reason))
 	cause.Summary = code(root.String()) + " is broken on its own"
-	if trouble.Level < graph.Failing {
+	if trouble.Level < health.Failing {
 		cause.Summary = code(root.String()) + " is waiting, and nothing that it waits for is seen to be broken"
 	}
 	if victims := len(s.victims()); victims > 0 {
@@ -100,7 +102,7 @@ func (s *suspect) confidence() verdict.Confidence {
 	switch {
 	case s.outcome == verdict.Identified && !s.latent() && (s.onChain || s.ofTest() || s.Test == nil):
 		return verdict.High
-	case s.outcome == verdict.Identified, s.finding == nil && s.onChain && s.Graph.Trouble(s.anchors[0]).Level == graph.Failing:
+	case s.outcome == verdict.Identified, s.finding == nil && s.onChain && s.Graph.Trouble(s.anchors[0]).Level == health.Failing:
 		return verdict.Medium
 	}
 	return verdict.Low
@@ -188,20 +190,20 @@ func (s *suspect) proofs() []proof {
 	if trouble := s.Graph.Trouble(root); trouble != nil {
 		add(trouble.Quote, "The state of "+code(root.String()))
 	}
-	if line, found := s.Graph.ErrorLine(root); found && (root.Type != "Pod" || graph.Started(root)) {
+	if line, found := s.Graph.ErrorLine(root); found && (root.Type != "Pod" || health.Started(root)) {
 		line.Focus = logs.Message(line.Text)
 		add(line, "The most telling line of its log")
-		for _, before := range graph.LeadUp(root, line) {
+		for _, before := range loglines.LeadUp(root, line) {
 			add(before, "An error just before that")
 		}
-	} else if line, found := graph.FinalLine(root); found && graph.Started(root) {
+	} else if line, found := loglines.FinalLine(root); found && health.Started(root) {
 		add(line, "The last line of its log, which holds no error")
 	}
 	complaints := s.Graph.Complaints(root)
 	for _, event := range slices.Backward(complaints[max(0, len(complaints)-4):]) {
 		add(event.Quote(), "A warning about it that still stands")
 	}
-	if pull := graph.Pulling(root); pull != nil {
+	if pull := health.Pulling(root); pull != nil {
 		add(pull.Quote(), "An image pull that has not ended")
 	}
 	return proofs

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/triage/verdict"
@@ -42,7 +42,7 @@ func ruledOut(failures []*failure, shown []*suspect) []verdict.RuledOut {
 	}
 	for _, f := range failures {
 		for _, s := range f.discounted {
-			if subject := s.subject(); subject != nil && (s.finding != nil || s.Graph.Trouble(subject).Level > graph.Faint) {
+			if subject := s.subject(); subject != nil && (s.finding != nil || s.Graph.Trouble(subject).Level > health.Faint) {
 				add(cmp.Or(s.cause().Rule, "baseline"), "The green run shows the same trouble in "+code(subject.String())+".")
 			}
 		}

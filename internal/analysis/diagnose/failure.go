@@ -8,6 +8,7 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
@@ -180,7 +181,7 @@ func (f *failure) findStart() {
 		return
 	}
 	for _, o := range f.Graph.Troubled() {
-		if created := o.Created(); f.Graph.Trouble(o).Level > graph.Faint && f.Graph.Now.Sub(created) < longestTest {
+		if created := o.Created(); f.Graph.Trouble(o).Level > health.Faint && f.Graph.Now.Sub(created) < longestTest {
 			f.Start = evidence.Earliest(f.Start, created)
 		}
 	}

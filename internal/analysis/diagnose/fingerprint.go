@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 	"github.com/flaketriage/flaketriage/triage/verdict"
@@ -31,7 +32,7 @@ func (f *failure) bareFingerprint(root *object) string {
 	var detail string
 	if line, found := f.Graph.ErrorLine(root); found && (root.Type != "Pod" || trouble.Reason == "Crashed") {
 		detail = logs.Message(line.Text)
-	} else if trouble.Level == graph.Failing && trouble.Reason != "Crashed" && trouble.Reason != "OOMKilled" && trouble.Reason != "ImagePullBackOff" {
+	} else if trouble.Level == health.Failing && trouble.Reason != "Crashed" && trouble.Reason != "OOMKilled" && trouble.Reason != "ImagePullBackOff" {
 		_, detail, _ = strings.Cut(trouble.Why, ": ")
 	}
 	return hash("root", root.Kind, graph.Workload(root), trouble.Reason, normalize.Message(detail))

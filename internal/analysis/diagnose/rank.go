@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
@@ -105,7 +105,7 @@ func (s *suspect) weigh() {
 func (s *suspect) severity() int {
 	if s.ofTest() || slices.ContainsFunc(s.anchors, func(o *object) bool {
 		trouble := s.Graph.Trouble(o)
-		return trouble != nil && trouble.Level == graph.Failing
+		return trouble != nil && trouble.Level == health.Failing
 	}) {
 		return forFailing
 	}
@@ -150,17 +150,17 @@ func (s *suspect) worthNaming() bool {
 		return !s.latent() || !slices.ContainsFunc(s.anchors, func(o *object) bool { return o.Uncollected })
 	}
 	level := s.Graph.Trouble(s.anchors[0]).Level
-	if level == graph.Faint {
+	if level == health.Faint {
 		return s.certain() && len(s.victims()) > 0 || s.keepsRestarting()
 	}
-	return !s.old() || len(s.victims()) > 0 || level == graph.Failing && s.anchors[0].Type == "Pod"
+	return !s.old() || len(s.victims()) > 0 || level == health.Failing && s.anchors[0].Type == "Pod"
 }
 
 // keepsRestarting reports whether the root is a Pod in a crash loop that was caught while it was up.
 func (s *suspect) keepsRestarting() bool {
 	const loop = 3
 	pod := s.anchors[0]
-	return pod.Type == "Pod" && graph.Culprit(pod).Status.Int("restartCount") >= loop && len(s.Graph.Complaints(pod)) > 0
+	return pod.Type == "Pod" && health.Culprit(pod).Status.Int("restartCount") >= loop && len(s.Graph.Complaints(pod)) > 0
 }
 
 // addsTo reports whether the suspect is an independent failure, or an honest rival of the leader.
@@ -176,7 +176,7 @@ func (s *suspect) addsTo(ranked []*suspect) bool {
 	case s.outcome == verdict.Unknown || s.latent() || s.old() && !s.onChain:
 		return false
 	case s.finding == nil:
-		return (s.onChain || len(s.waited) == 0) && s.Graph.Trouble(s.anchors[0]).Level == graph.Failing
+		return (s.onChain || len(s.waited) == 0) && s.Graph.Trouble(s.anchors[0]).Level == health.Failing
 	}
 	return s.outcome == verdict.Identified && (!s.ofTest() || !excuses(s.finding.Rule)) || leader.outcome != verdict.Identified
 }
@@ -188,7 +188,7 @@ func (s *suspect) ofTest() bool {
 // victims lists the objects in real trouble that the suspect accounts for, beside its first anchor.
 func (s *suspect) victims() []*object {
 	return without(s.Graph.Troubled(), func(o *object) bool {
-		return s.Graph.Trouble(o).Level == graph.Faint || len(s.anchors) == 0 || o == s.anchors[0] ||
+		return s.Graph.Trouble(o).Level == health.Faint || len(s.anchors) == 0 || o == s.anchors[0] ||
 			!slices.ContainsFunc(s.anchors, func(anchor *object) bool { return s.Graph.Reaches(o, anchor) })
 	})
 }
@@ -197,7 +197,7 @@ func (s *suspect) victims() []*object {
 func (s *suspect) latent() bool {
 	return len(s.anchors) > 0 && len(s.victims()) == 0 && !slices.ContainsFunc(s.anchors, func(o *object) bool {
 		trouble := s.Graph.Trouble(o)
-		return trouble != nil && (trouble.Level > graph.Faint || o.Type == "Pod" && !o.Uncollected && s.finding != nil)
+		return trouble != nil && (trouble.Level > health.Faint || o.Type == "Pod" && !o.Uncollected && s.finding != nil)
 	})
 }
 

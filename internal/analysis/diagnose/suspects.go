@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -147,7 +147,7 @@ func (s *suspect) above(other *suspect) bool {
 func (s *suspect) hidesCrash(explained func(*object) bool) bool {
 	return excuses(s.finding.Rule) && slices.ContainsFunc(s.anchors, func(anchor *object) bool {
 		return slices.ContainsFunc(s.Graph.Roots(anchor), func(root *object) bool {
-			return root.Type == "Pod" && s.Graph.Trouble(root).Level == graph.Failing && !explained(root) && s.Graph.Above(anchor, root)
+			return root.Type == "Pod" && s.Graph.Trouble(root).Level == health.Failing && !explained(root) && s.Graph.Above(anchor, root)
 		})
 	})
 }

@@ -1,13 +1,8 @@
 package graph
 
 import (
-	"cmp"
 	"regexp"
-	"slices"
 	"strings"
-	"time"
-
-	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
 // staticPods gives the Pod behind each of a control plane Machine's conditions.
@@ -59,36 +54,8 @@ func partOf(o, whole *Object) bool {
 
 // brokenWorkers lists the troubled groups of machines of a Cluster API Cluster.
 func (g *Graph) brokenWorkers(manager *Object) []*Object {
-	return g.filter(func(o *Object) bool {
+	return g.Filter(func(o *Object) bool {
 		group := o.Type == "MachineDeployment" || o.Type == "MachinePool" || strings.HasSuffix(o.Type, "ControlPlane") || o.Type == "Machine" && o.Owner == nil
 		return manager != nil && group && o.Manager() == manager
 	})
-}
-
-// Idle is a stretch between one Machine of a set becoming ready and the next being created.
-type Idle struct {
-	From evidence.Quote
-	// Next is the Machine whose creation ended it.
-	Next *Object
-}
-
-// LongestIdle returns the longest stretch in which all of a set's Machines were ready, and yet too few.
-func LongestIdle(set *Object) (longest Idle, found bool) {
-	machines := slices.DeleteFunc(slices.Clone(set.Owned), func(o *Object) bool { return o.Type != "Machine" })
-	slices.SortStableFunc(machines, func(a, b *Object) int { return a.Created().Compare(b.Created()) })
-	var allReady evidence.Quote
-	var length time.Duration
-	for _, machine := range machines {
-		if gap := machine.Created().Sub(allReady.Time); !allReady.Time.IsZero() && gap > length {
-			longest, length = Idle{allReady, machine}, gap
-		}
-		ready := cmp.Or(machine.Condition("NodeHealthy"), machine.Condition("Ready"))
-		if ready.Status != "True" {
-			break
-		}
-		if ready.Since.After(allReady.Time) {
-			allReady = ready.Quote()
-		}
-	}
-	return longest, length > 0
 }

@@ -5,58 +5,58 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
-	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
 
-// ControllerLogs lists the logs of the controllers that watch the object's kind.
-func (g *Graph) ControllerLogs(o *Object) []*evidence.Log {
-	kind := strings.ToLower(o.Kind)
-	var found []*evidence.Log
-	for _, log := range g.Snapshot.Logs {
-		if slices.Contains(log.Kinds, kind) && (log.Pod == nil || log.Pod.Cluster == o.Cluster) {
-			found = append(found, log)
-		}
-	}
-	return found
+type operatorKey struct {
+	cluster     *evidence.Cluster
+	kind, group string
 }
 
-// History returns the latest record of the object's being reconciled, and the log that holds it.
-func (g *Graph) History(o *Object) (log *evidence.Log, latest *logs.History) {
-	for _, candidate := range g.ControllerLogs(o) {
-		for _, history := range candidate.Reconciles {
-			if isAbout(history, o) && (latest == nil || history.Last.Time.After(latest.Last.Time)) {
-				log, latest = candidate, history
+// operators are the Pods that reconcile one kind in one cluster.
+type operators struct {
+	// active is the Pod whose log last shows it at work on the kind, or nil.
+	active *Object
+	// likely are the Pods whose names or labels suggest it.
+	likely []*Object
+}
+
+func (g *Graph) operatorsOf(o *Object) *operators {
+	key := operatorKey{o.Cluster, o.Kind, o.Group}
+	if known := g.operators[key]; known != nil {
+		return known
+	}
+	found := &operators{}
+	var last time.Time
+	for _, log := range g.ControllerLogs(o) {
+		if found.active == nil {
+			found.active = log.Pod
+		}
+		for _, history := range log.Reconciles {
+			if log.Pod != nil && strings.EqualFold(history.Kind, o.Kind) && history.Last.Time.After(last) {
+				found.active, last = log.Pod, history.Last.Time
 			}
 		}
 	}
-	return log, latest
-}
-
-func isAbout(history *logs.History, o *Object) bool {
-	return history.Name == o.Name && history.Namespace == o.Namespace && strings.EqualFold(history.Kind, o.Kind)
+	for _, pod := range o.Cluster.All("Pod") {
+		if operatesKind(pod, o) {
+			found.likely = append(found.likely, pod)
+		}
+	}
+	g.operators[key] = found
+	return found
 }
 
 // Controller returns the Pod that reconciles the object's kind, or nil. Of several replicas
 // it is the one that last did so, and so never a standby.
 func (g *Graph) Controller(o *Object) *Object {
-	var best *Object
-	var last time.Time
-	for _, log := range g.ControllerLogs(o) {
-		if best == nil {
-			best = log.Pod
-		}
-		for _, history := range log.Reconciles {
-			if log.Pod != nil && strings.EqualFold(history.Kind, o.Kind) && history.Last.Time.After(last) {
-				best, last = log.Pod, history.Last.Time
-			}
-		}
+	operators := g.operatorsOf(o)
+	if operators.active != nil {
+		return operators.active
 	}
-	if best != nil {
-		return best
-	}
-	for _, pod := range o.Cluster.All("Pod") {
-		if operates(pod, o) {
+	for _, pod := range operators.likely {
+		if pod.Owner != o {
 			return pod
 		}
 	}
@@ -66,10 +66,19 @@ func (g *Graph) Controller(o *Object) *Object {
 // brokenOperators lists the object's controller if that is in trouble. An object that was never
 // reconciled may also belong to another shard of it, which is down and so has logged nothing.
 func (g *Graph) brokenOperators(o *Object) []*Object {
-	active, neglected := g.Controller(o), untouched(o) != nil
-	return g.filter(func(pod *Object) bool {
-		return pod.Type == "Pod" && !pod.Uncollected && (pod == active || neglected && pod.Cluster == o.Cluster && g.Trouble(pod).Level == Failing && operates(pod, o))
-	})
+	var found []*Object
+	if active := g.Controller(o); g.Trouble(active) != nil && !active.Uncollected {
+		found = append(found, active)
+	}
+	if health.Untouched(o) != nil {
+		for _, pod := range g.operatorsOf(o).likely {
+			if trouble := g.Trouble(pod); trouble != nil && trouble.Level == health.Failing && pod.Owner != o {
+				found = append(found, pod)
+			}
+		}
+	}
+	slices.SortFunc(found, g.Compare)
+	return slices.Compact(found)
 }
 
 // commonWords are the parts of API groups that tell nothing of whose they are.
@@ -77,8 +86,10 @@ var commonWords = []string{"io", "k8s", "x-k8s", "com", "org", "dev", "sh", "app
 
 // operates guesses from names whether a Pod is the operator of a custom resource. It is
 // for operators that have logged nothing, most often because they never started.
-func operates(pod, o *Object) bool {
-	if !strings.Contains(o.Group, ".") || pod.Owner == o {
+func operates(pod, o *Object) bool { return pod.Owner != o && operatesKind(pod, o) }
+
+func operatesKind(pod, o *Object) bool {
+	if !strings.Contains(o.Group, ".") {
 		return false
 	}
 	if role, provider, ok := strings.Cut(pod.Label("cluster.x-k8s.io/provider"), "-"); ok && strings.HasSuffix(o.Group, "cluster.x-k8s.io") {
@@ -104,66 +115,7 @@ func (g *Graph) Reconciled(pod *Object) []*Object {
 		kind := strings.ToLower(o.Kind)
 		return operates(pod, o) || slices.ContainsFunc(pod.Logs, func(log *evidence.Log) bool { return slices.Contains(log.Kinds, kind) })
 	}
-	return g.filter(func(o *Object) bool {
+	return g.Filter(func(o *Object) bool {
 		return o.Cluster == pod.Cluster && o != pod && (reconciles(o) || o.Type == "Machine" && slices.ContainsFunc(o.Owned, reconciles)) && g.OnlyWaits(o)
 	})
-}
-
-// Backoff is a controller's backoff over one object.
-type Backoff struct {
-	logs.Backoff
-	Log    *evidence.Log
-	Object *Object
-}
-
-// LongestBackoff returns the Pod's longest backoff over an object that is in trouble, or whose owner is.
-func (g *Graph) LongestBackoff(pod *Object) (longest Backoff, found bool) {
-	for _, log := range pod.Logs {
-		for _, history := range log.Reconciles {
-			backoff, ok := history.Backoff()
-			if !ok || found && backoff.Wait <= longest.Wait {
-				continue
-			}
-			for _, troubled := range g.troubled {
-				for _, object := range append([]*Object{troubled}, troubled.Owned...) {
-					if isAbout(history, object) {
-						longest, found = Backoff{backoff, log, object}, true
-					}
-				}
-			}
-		}
-	}
-	return longest, found
-}
-
-// Owed says what work the object's controller has left undone, or returns nil.
-func (g *Graph) Owed(o *Object) *Trouble {
-	if trouble := untouched(o); trouble != nil {
-		return trouble
-	}
-	if seen := o.Get("status", "observedGeneration"); seen != nil && seen.Int() < o.Int("metadata", "generation") {
-		trouble := fieldTrouble(Waiting, "NotObserved", "has a change that its controller has not seen", seen)
-		for _, entry := range o.Items("metadata", "managedFields") {
-			trouble.Since = evidence.Latest(trouble.Since, entry.Time("time"))
-		}
-		return trouble
-	}
-	if ready := o.Condition("Ready"); o.Owner != nil && strings.Contains(ready.Reason, "WaitingForBootstrapData") {
-		if given := o.Owner.Condition("BootstrapReady"); given.Status == "True" {
-			trouble := conditionTrouble(Waiting, ready)
-			trouble.Since = given.Since
-			return trouble
-		}
-	}
-	return nil
-}
-
-// Lease returns the leader lease that the Pod holds, or nil.
-func Lease(pod *Object) *Object {
-	for _, lease := range pod.Cluster.All("Lease") {
-		if holder := lease.Str("spec", "holderIdentity"); holder == pod.Name || strings.HasPrefix(holder, pod.Name+"_") {
-			return lease
-		}
-	}
-	return nil
 }

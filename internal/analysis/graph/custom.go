@@ -2,138 +2,152 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
-	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
-// Condition types by what True means. The rest, such as Paused or LiveMigratable, say nothing of health.
+// customNeeds lists what an object needs whose kind has no code of its own here.
+func (g *Graph) customNeeds(o *Object) []*Object {
+	if o.Type == "HelmRelease" {
+		return g.releaseNeeds(o)
+	}
+	return slices.Concat(g.named(o), g.brokenParts(o, partsDepth), references(o), g.clusterAPINeeds(o))
+}
+
+// fallbackNeeds lists what may hold up an object whose declared needs are all met.
+func (g *Graph) fallbackNeeds(o *Object) []*Object {
+	var found []*Object
+	if manager := o.Manager(); manager != nil && len(o.Owned) == 0 && strings.HasSuffix(o.Group, "cluster.x-k8s.io") {
+		for _, job := range o.Cluster.In("Job", o.Namespace) {
+			if strings.HasPrefix(job.Name, manager.Name+"-") {
+				found = append(append(found, job), g.brokenParts(job, 1)...)
+			}
+		}
+	}
+	return found
+}
+
+func (g *Graph) parts(o *Object) []*Object {
+	parts := slices.Clip(o.Owned)
+	switch {
+	case o.Type == "HelmRelease":
+		parts = append(parts, g.rendered[o.Key]...)
+	case o.Group == "apps.cozystack.io":
+		for _, release := range o.Cluster.In("HelmRelease", o.Namespace) {
+			labelled := release.Label("apps.cozystack.io/application.kind") == o.Kind && release.Label("apps.cozystack.io/application.name") == o.Name
+			if labelled || release.Name == strings.ToLower(o.Kind)+"-"+o.Name {
+				parts = append(parts, release)
+			}
+		}
+	case namesakes[o.Type] != "":
+		if namesake := o.Cluster.Get(namesakes[o.Type], o.Namespace, o.Name); namesake != nil {
+			parts = append(parts, namesake)
+		}
+	}
+	return parts
+}
+
+// namesakes gives the part that an object shares its name with, and does not always own.
+var namesakes = map[string]string{
+	"KubevirtMachine": "VirtualMachine", "VirtualMachine": "VirtualMachineInstance", "DataVolume": "PersistentVolumeClaim",
+	"KamajiControlPlane": "TenantControlPlane", "TenantControlPlane": "Deployment",
+}
+
+func (g *Graph) releaseNeeds(release *Object) []*Object {
+	trouble := g.Trouble(release)
+	if trouble.Reason == "DependencyNotReady" || strings.Contains(trouble.Why, "dependency '") {
+		var found []*Object
+		for _, dependency := range release.Items("spec", "dependsOn") {
+			found = append(found, release.Cluster.Get("HelmRelease", cmp.Or(dependency.Str("namespace"), release.Namespace), dependency.Str("name")))
+		}
+		if match := dependencyMention.FindStringSubmatch(trouble.Why); match != nil {
+			found = append(found, release.Cluster.Get("HelmRelease", match[1], match[2]))
+		}
+		return found
+	}
+	named := slices.Concat(g.named(release), []*Object{release.Resolve(release.Get("spec", "chartRef")), release.Resolve(release.Get("spec", "chart", "spec", "sourceRef"))})
+	for _, part := range named {
+		if part != nil && g.Trouble(part) == nil && part.Type != "HelmRelease" {
+			named = append(named, g.brokenParts(part, partsDepth)...)
+		}
+	}
+	// A release that failed for a reason of its own is not explained by the state of its parts, unless a hook failed.
+	if slices.ContainsFunc(named, func(o *Object) bool { return g.Trouble(o) != nil }) || trouble.Level == health.Failing && !hookFailure.MatchString(trouble.Why) {
+		return named
+	}
+	found := g.brokenParts(release, partsDepth)
+	if len(found) == 0 && release.Get("spec", "kubeConfig") != nil {
+		return g.brokenWorkers(release.Manager())
+	}
+	if len(found) == 0 {
+		// Hooks carry no release labels, so only their names tie them to the release.
+		for _, job := range release.Cluster.In("Job", cmp.Or(release.Str("spec", "targetNamespace"), release.Namespace)) {
+			if strings.HasPrefix(job.Name, release.Name) || strings.Contains(trouble.Why, job.Name) {
+				found = append(append(found, job), g.brokenParts(job, 1)...)
+			}
+		}
+	}
+	return found
+}
+
 var (
-	goodWhenTrue = regexp.MustCompile(`(Ready|Available|Healthy|Provisioned|Established|Synced|Accepted|Programmed|Reconciled|Released|ResolvedRefs|Created)$`)
-	badWhenTrue  = regexp.MustCompile(`^(Stalled|Degraded|Failed|Failure|Error|Failing|ReconcileError)$|Failure$`)
-	errorReason  = regexp.MustCompile(`(?i)fail|err|invalid|denied|forbidden|exceeded|unschedulable|backoff`)
-	// pointer matches the words of an object that only passes on another's trouble.
-	pointer = regexp.MustCompile(`(?i)timeout waiting for|timed out waiting|stalled resources|context deadline exceeded|preflight ?check|DependenciesNotReady|DependencyNotReady|NodeConditionsFailed|InspectionFailed`)
+	dependencyMention = regexp.MustCompile(`dependency '([^/']+)/([^']+)'`)
+	hookFailure       = regexp.MustCompile(`failed (pre|post)-|hooks? failed|[Jj]ob .*failed`)
 )
 
-// Unhealthy reports whether the condition is bad news.
-func Unhealthy(c evidence.Condition) bool {
-	if badWhenTrue.MatchString(c.Type) {
-		return c.Status == "True"
-	}
-	return c.Status != "True" && goodWhenTrue.MatchString(c.Type)
-}
-
-// custom judges any resource by the conventions that operators share.
-func (g *Graph) custom(o *Object) *Trouble {
-	if o.Inert {
-		return cmp.Or(untouched(o), g.repeatedWarnings(o))
-	}
-	if resting(o) {
-		return nil
-	}
-	trouble := cmp.Or(fromConditions(o), fromFields(o), untouched(o))
-	if trouble == nil {
-		return g.repeatedWarnings(o)
-	}
-	if complaints := g.Complaints(o); trouble.Level < Failing && len(complaints) > 0 && o.Type != "Machine" && o.Type != "HelmRelease" {
-		if last := complaints[len(complaints)-1]; errorReason.MatchString(last.Reason) && !pointer.MatchString(last.Message) && last.Count > 1 {
-			return eventTrouble(Failing, last)
+// references follows the conventions by which a spec names other objects:
+// somethingRef with a kind and a name, and kindName with a name alone.
+func references(o *Object) []*Object {
+	var found []*Object
+	for _, field := range slices.Concat(o.Items("spec"), o.Items("spec", "bootstrap")) {
+		kind, named := strings.CutSuffix(field.Key, "Name")
+		switch {
+		case strings.HasSuffix(field.Key, "Ref") && field.Key != "claimRef":
+			found = append(found, o.Resolve(field))
+		case named && kind != "" && kind != "cluster":
+			found = append(found, o.Cluster.Get(strings.ToUpper(kind[:1])+kind[1:], o.Namespace, field.Value))
+		case field.Key == "endpoints":
+			for _, endpoint := range field.Items() {
+				if match := serviceHost.FindStringSubmatch(endpoint.Value); match != nil {
+					found = append(found, o.Cluster.Get("Service", match[2], match[1]))
+				}
+			}
 		}
 	}
-	return trouble
-}
-
-// resting reports whether the object is off or finished by design.
-func resting(o *Object) bool {
-	switch o.Type {
-	case "CustomResourceDefinition":
-		return o.Condition("Established").Status != "False"
-	case "VirtualMachine":
-		return o.Str("status", "printableStatus") == "Stopped"
-	case "PersistentVolume":
-		return o.Str("status", "phase") != "Failed"
-	}
-	phase := o.Str("status", "phase")
-	return phase == "Succeeded" || phase == "Completed" || o.Type == "HelmRelease" && o.Str("spec", "suspend") == "true"
-}
-
-func fromConditions(o *Object) *Trouble {
-	conditions := o.Conditions()
-	// Ready sums up the others, except in Cluster API, where it leaves out the Node and the control plane's Pods.
-	summary := cmp.Or(o.Condition("Ready").Status, o.Condition("Available").Status) == "True" && !strings.HasSuffix(o.Group, "cluster.x-k8s.io")
-	var worst *Trouble
-	for _, c := range conditions {
-		if !Unhealthy(c) || summary && !badWhenTrue.MatchString(c.Type) && c.Type != "WorkloadsReady" {
-			continue
-		}
-		level := Waiting
-		if (c.Severity == "Error" || c.Status == "True" || errorReason.MatchString(c.Reason)) && !pointer.MatchString(c.Reason+" "+c.Message) {
-			level = Failing
-		}
-		if worst == nil || level > worst.Level || level == worst.Level && (c.Type == "Ready" && c.Message != "" || worst.Reason == "NotReady") {
-			worst = conditionTrouble(level, c)
+	for _, volume := range slices.Concat(o.Items("spec", "volumes"), o.Items("spec", "template", "spec", "volumes")) {
+		if name := volume.Str("dataVolume", "name"); name != "" {
+			found = append(found, o.Cluster.Get("DataVolume", o.Namespace, name))
 		}
 	}
-	return worst
+	if o.Type == "Package" {
+		found = append(found, packageNeeds(o)...)
+	}
+	return found
 }
 
-var (
-	badPhase     = regexp.MustCompile(`(?i)^(fail|error|crash|degraded|notready|not_ready|unhealthy|invalid)`)
-	pendingPhase = regexp.MustCompile(`(?i)^(pending|provisioning|creating|initializing|scheduling|scheduled|starting|expanding|import|clone|waiting)`)
-	readyFlag    = regexp.MustCompile(`^(ready|accessGranted|readyToUse|[a-z]\w*Ready)$`)
-)
-
-// fromFields judges an object by its phase, flags and counts.
-func fromFields(o *Object) *Trouble {
-	status := o.Get("status")
-	if failure := cmp.Or(status.Get("failureMessage"), status.Get("errorMessage"), status.Get("deprecated", "v1beta1", "failureMessage")); failure.Str() != "" {
-		return fieldTrouble(Failing, "Failed", failure.Value, failure)
-	}
-	if o.Condition("Ready").Status == "True" && !strings.HasPrefix(o.Type, "Machine") {
-		return nil
-	}
-	for _, phase := range [...]*lazyyaml.Node{status.Get("phase"), status.Get("state"), status.Get("updateStatus"), status.Get("printableStatus"), status.Get("kubernetesResources", "version", "status")} {
-		detail := cmp.Or(status.Get("message"), status.Get("reason"), phase)
-		switch value := phase.Str(); {
-		case badPhase.MatchString(value) && !pointer.MatchString(detail.Value):
-			return fieldTrouble(Failing, value, strings.TrimSuffix(value+": "+detail.Value, ": "+value), detail)
-		case badPhase.MatchString(value):
-			return fieldTrouble(Waiting, value, value+": "+detail.Value, detail)
-		case pendingPhase.MatchString(value), o.Type == "Machine" && strings.EqualFold(value, "Provisioned"):
-			return fieldTrouble(Waiting, value, "is "+value, phase)
+// packageNeeds lists the Cozystack packages that a Package's status gives as not ready.
+func packageNeeds(o *Object) []*Object {
+	found := []*Object{o.Cluster.Get("PackageSource", "", o.Name)}
+	for _, dependency := range o.Items("status", "dependencies") {
+		if other := o.Cluster.Get("Package", "", dependency.Key); other != nil && dependency.Str("ready") != "true" {
+			found = append(append(found, other), other.Owned...)
 		}
 	}
-	for _, flag := range status.Items() {
-		if flag.Value == "false" && readyFlag.MatchString(flag.Key) {
-			return fieldTrouble(Waiting, "NotReady", flag.Key+" is false", flag)
-		}
-	}
-	if strings.HasSuffix(o.Group, "cluster.x-k8s.io") && o.Int("status", "readyReplicas") < o.Int("spec", "replicas") && o.Str("status", "ready") != "true" {
-		why := fmt.Sprintf("%d of %d replicas are ready", o.Int("status", "readyReplicas"), o.Int("spec", "replicas"))
-		return fieldTrouble(Waiting, "ReplicasNotReady", why, cmp.Or(status.Get("readyReplicas"), o.Get("spec", "replicas")))
-	}
-	return nil
+	return found
 }
 
-// untouched is the trouble of an object that its controller should have given a status by now.
-func untouched(o *Object) *Trouble {
-	expected := o.Type == "HelmRelease" || o.Type == "Machine" || o.Type == "DataVolume" ||
-		o.Owner != nil && o.Owner.Type == "Machine" && strings.HasSuffix(o.Group, "cluster.x-k8s.io")
-	if !expected || !blank(o) || o.Created().IsZero() {
-		return nil
+// clustersOf lists the clusters that an object's messages can speak of.
+func (g *Graph) clustersOf(o *Object) []*evidence.Cluster {
+	workload := g.Snapshot.Workload(o.Manager())
+	switch {
+	case workload != nil && o.Get("spec", "kubeConfig") != nil:
+		return []*evidence.Cluster{workload}
+	case workload != nil && strings.HasSuffix(o.Group, "cluster.x-k8s.io"):
+		return []*evidence.Cluster{o.Cluster, workload}
 	}
-	created := o.Get("metadata", "creationTimestamp")
-	trouble := fieldTrouble(Waiting, "NoStatus", "has no status", created)
-	trouble.Since, trouble.Quote = o.Created(), trouble.Quote.At(o.Created(), "metadata")
-	return trouble
-}
-
-// blank reports whether the status holds no more than the API's defaults.
-func blank(o *Object) bool {
-	return !slices.ContainsFunc(o.Items("status"), func(field *lazyyaml.Node) bool { return field.Value != "-1" && field.Value != "false" })
+	return []*evidence.Cluster{o.Cluster}
 }

@@ -1,4 +1,4 @@
-// Package graph works out which objects of a snapshot are in trouble, and what each is blocked by.
+// Package graph works out what each troubled object of a snapshot waits for.
 package graph
 
 import (
@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
@@ -16,60 +18,43 @@ type Object = evidence.Object
 
 // Graph is the blocked-by graph of one snapshot. It is worked out as far as it is asked about.
 type Graph struct {
-	Snapshot *evidence.Snapshot
-	// Now is the moment that ages are measured from. It is never the wall clock.
-	Now time.Time
+	*health.Health
+	*loglines.Index
 
-	troubles   map[*Object]*Trouble
-	blockers   map[*Object][]*Object
-	below      map[*Object]map[*Object]*Object
-	rendered   map[evidence.Key][]*Object
-	statements map[*Object][]Statement
-	troubled   []*Object
+	blockers map[*Object][]*Object
+	below    map[*Object]map[*Object]*Object
+	// blocked is the reverse of blockers, for all troubled objects. It is nil until it is needed.
+	blocked   map[*Object][]*Object
+	isRoot    map[*Object]bool
+	rendered  map[evidence.Key][]*Object
+	names     map[*evidence.Cluster]*nameIndex
+	operators map[operatorKey]*operators
 }
-
-// maxTroubled bounds the graph, whose queries take time quadratic in its size.
-const maxTroubled = 2000
 
 // New judges the health of every object in the snapshot, or of as many as it gets to before the context ends.
 func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time) *Graph {
 	g := &Graph{
-		Snapshot: snapshot, Now: now, troubles: map[*Object]*Trouble{}, blockers: map[*Object][]*Object{},
-		below: map[*Object]map[*Object]*Object{}, rendered: map[evidence.Key][]*Object{}, statements: map[*Object][]Statement{},
+		Health: health.New(ctx, snapshot, now), Index: loglines.New(snapshot),
+		blockers: map[*Object][]*Object{}, below: map[*Object]map[*Object]*Object{}, isRoot: map[*Object]bool{},
+		rendered: map[evidence.Key][]*Object{}, names: map[*evidence.Cluster]*nameIndex{}, operators: map[operatorKey]*operators{},
 	}
 	for _, cluster := range snapshot.Clusters {
-		for _, object := range slices.Concat(cluster.Objects, cluster.Uncollected) {
+		for _, object := range cluster.Objects {
 			if object.Release.Name != "" {
 				g.rendered[object.Release] = append(g.rendered[object.Release], object)
-			}
-			if g.Full() || ctx.Err() != nil {
-				continue
-			}
-			if trouble := g.judge(object); trouble != nil {
-				g.troubles[object], g.troubled = trouble, append(g.troubled, object)
 			}
 		}
 	}
 	return g
 }
 
-// Full reports whether the graph has stopped taking in troubled objects.
-func (g *Graph) Full() bool { return len(g.troubled) >= maxTroubled }
-
-// Troubled lists the objects that are in trouble, in a fixed order.
-func (g *Graph) Troubled() []*Object { return g.troubled }
-
-// Trouble says what is wrong with the object, or returns nil.
-func (g *Graph) Trouble(object *Object) *Trouble { return g.troubles[object] }
-
 // Excuse declares the objects' trouble to be harmless background.
 func (g *Graph) Excuse(objects ...*Object) {
-	for _, object := range objects {
-		delete(g.troubles, object)
-	}
-	g.troubled = slices.DeleteFunc(g.troubled, func(o *Object) bool { return g.troubles[o] == nil })
+	g.Health.Excuse(objects...)
 	clear(g.blockers)
 	clear(g.below)
+	clear(g.isRoot)
+	g.blocked = nil
 }
 
 // Blockers lists the troubled objects that this one waits for. For a healthy object
@@ -125,48 +110,72 @@ func (g *Graph) Path(from, to *Object) []*Object {
 // IsRoot reports whether the object is broken on its own. Of objects that block each other,
 // the root is the one with most to say for itself.
 func (g *Graph) IsRoot(object *Object) bool {
-	if g.Trouble(object) == nil {
-		return false
+	root, known := g.isRoot[object]
+	if !known {
+		root = g.Trouble(object) != nil && !g.yields(object)
+		g.isRoot[object] = root
 	}
+	return root
+}
+
+// yields reports whether something below the object has a better claim to be the root.
+func (g *Graph) yields(object *Object) bool {
 	for other := range g.reach(object) {
-		if other != object && (!g.Reaches(other, object) || g.outweighs(other, object)) {
-			return false
+		if other != object && (g.outweighs(other, object) || !g.Reaches(other, object)) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 func (g *Graph) outweighs(a, b *Object) bool {
 	if first, second := g.Trouble(a).Level, g.Trouble(b).Level; first != second {
 		return first > second
 	}
-	return slices.Index(g.troubled, a) < slices.Index(g.troubled, b)
+	return g.Compare(a, b) < 0
 }
 
 // Roots lists the roots at or below the object.
 func (g *Graph) Roots(object *Object) []*Object {
-	return g.filter(func(o *Object) bool { return g.Reaches(object, o) && g.IsRoot(o) })
+	var roots []*Object
+	for other := range g.reach(object) {
+		if g.IsRoot(other) {
+			roots = append(roots, other)
+		}
+	}
+	slices.SortFunc(roots, g.Compare)
+	return roots
 }
 
 // Victims lists the troubled objects that the given one blocks, at any remove.
 func (g *Graph) Victims(object *Object) []*Object {
-	return g.filter(func(o *Object) bool { return o != object && g.Reaches(o, object) })
+	if g.blocked == nil {
+		g.blocked = map[*Object][]*Object{}
+		for _, victim := range g.Troubled() {
+			for _, blocker := range g.Blockers(victim) {
+				g.blocked[blocker] = append(g.blocked[blocker], victim)
+			}
+		}
+	}
+	seen := map[*Object]bool{object: true}
+	found := []*Object{object}
+	for i := 0; i < len(found); i++ {
+		for _, victim := range g.blocked[found[i]] {
+			if !seen[victim] {
+				seen[victim] = true
+				found = append(found, victim)
+			}
+		}
+	}
+	victims := found[1:]
+	slices.SortFunc(victims, g.Compare)
+	return victims
 }
 
 // OnlyWaits reports whether the object is in trouble though nothing below it has failed outright.
 // That is how a slow or absent controller looks.
 func (g *Graph) OnlyWaits(object *Object) bool {
-	return g.Trouble(object) != nil && !slices.ContainsFunc(g.Roots(object), func(root *Object) bool { return g.Trouble(root).Level == Failing })
-}
-
-func (g *Graph) filter(keep func(*Object) bool) []*Object {
-	var kept []*Object
-	for _, object := range g.troubled {
-		if keep(object) {
-			kept = append(kept, object)
-		}
-	}
-	return kept
+	return g.Trouble(object) != nil && !slices.ContainsFunc(g.Roots(object), func(root *Object) bool { return g.Trouble(root).Level == health.Failing })
 }
 
 // Workload names what an object is an instance of, in a way that holds from run to run.

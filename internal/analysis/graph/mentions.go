@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
@@ -28,14 +27,15 @@ func (g *Graph) Mentioned(speaker *Object, message string) []*Object {
 	const most = 20
 	var found []*Object
 	for _, cluster := range g.clustersOf(speaker) {
+		names := g.namesIn(cluster)
 		for _, match := range objectMention.FindAllStringSubmatch(message, most) {
-			found = append(found, byKind(cluster, match[1], match[2], match[3])...)
+			found = append(found, names.ofKind(match[1], match[2], match[3])...)
 		}
 		for _, match := range globalMention.FindAllStringSubmatch(message, most) {
-			found = append(found, byKind(cluster, match[1], "", match[2])...)
+			found = append(found, names.ofKind(match[1], "", match[2])...)
 		}
 		for _, match := range podMention.FindAllStringSubmatch(message, most) {
-			found = append(found, slices.DeleteFunc(slices.Clone(cluster.All("Pod")), func(pod *Object) bool { return pod.Name != match[1] })...)
+			found = append(found, names.pods(match[1])...)
 		}
 		for _, match := range serviceHost.FindAllStringSubmatch(message, most) {
 			found = append(found, cluster.Get("Service", match[2], match[1]))
@@ -47,35 +47,67 @@ func (g *Graph) Mentioned(speaker *Object, message string) []*Object {
 	for _, match := range plainHost.FindAllStringSubmatch(message, most) {
 		found = append(found, speaker.Cluster.Get("Service", speaker.Namespace, cmp.Or(match[1], match[2])))
 	}
-	addresses := ipAddress.FindAllStringSubmatch(message, most)
-	for _, service := range speaker.Cluster.All("Service") {
-		if slices.ContainsFunc(addresses, func(match []string) bool { return match[1] == service.Str("spec", "clusterIP") }) ||
-			service.Label("k8s-app") == "kube-dns" && dnsDown.MatchString(message) {
-			found = append(found, service)
-		}
+	local := g.namesIn(speaker.Cluster)
+	var services []*Object
+	for _, match := range ipAddress.FindAllStringSubmatch(message, most) {
+		services = append(services, local.servicesAt(match[1])...)
 	}
+	if dnsDown.MatchString(message) {
+		services = append(services, local.servicesAt(clusterDNS)...)
+	}
+	slices.SortFunc(services, func(a, b *Object) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	found = append(found, slices.Compact(services)...)
 	return slices.DeleteFunc(found, func(o *Object) bool { return o == nil || o == speaker })
 }
 
-// byKind also finds the kinds that share their name with a better-known one.
-func byKind(cluster *evidence.Cluster, kind, namespace, name string) []*Object {
-	var found []*Object
-	for _, object := range cluster.Objects {
-		if object.Name == name && object.Kind == kind && (object.Namespace == namespace || object.Namespace == "") {
-			found = append(found, object)
-		}
-	}
-	return found
+// nameIndex finds a cluster's objects by name, and its Services by address. Each part is built when it is first needed.
+type nameIndex struct {
+	cluster   *evidence.Cluster
+	byName    map[string][]*Object
+	byAddress map[string][]*Object
 }
 
-// clustersOf lists the clusters that an object's messages can speak of.
-func (g *Graph) clustersOf(o *Object) []*evidence.Cluster {
-	workload := g.Snapshot.Workload(o.Manager())
-	switch {
-	case workload != nil && o.Get("spec", "kubeConfig") != nil:
-		return []*evidence.Cluster{workload}
-	case workload != nil && strings.HasSuffix(o.Group, "cluster.x-k8s.io"):
-		return []*evidence.Cluster{o.Cluster, workload}
+// clusterDNS is the label of the cluster's DNS Service, and stands for its address.
+const clusterDNS = "kube-dns"
+
+func (g *Graph) namesIn(cluster *evidence.Cluster) *nameIndex {
+	if g.names[cluster] == nil {
+		g.names[cluster] = &nameIndex{cluster: cluster}
 	}
-	return []*evidence.Cluster{o.Cluster}
+	return g.names[cluster]
+}
+
+func (x *nameIndex) named(name string) []*Object {
+	if x.byName == nil {
+		x.byName = make(map[string][]*Object, len(x.cluster.Objects))
+		for _, object := range x.cluster.Objects {
+			x.byName[object.Name] = append(x.byName[object.Name], object)
+		}
+	}
+	return slices.Clone(x.byName[name])
+}
+
+// ofKind also finds the kinds that share their name with a better-known one.
+func (x *nameIndex) ofKind(kind, namespace, name string) []*Object {
+	return slices.DeleteFunc(x.named(name), func(o *Object) bool { return o.Kind != kind || o.Namespace != namespace && o.Namespace != "" })
+}
+
+func (x *nameIndex) pods(name string) []*Object {
+	return slices.DeleteFunc(x.named(name), func(o *Object) bool { return o.Type != "Pod" })
+}
+
+func (x *nameIndex) servicesAt(address string) []*Object {
+	if x.byAddress == nil {
+		x.byAddress = map[string][]*Object{}
+		for _, service := range x.cluster.All("Service") {
+			ip := service.Str("spec", "clusterIP")
+			x.byAddress[ip] = append(x.byAddress[ip], service)
+			if service.Label("k8s-app") == clusterDNS {
+				x.byAddress[clusterDNS] = append(x.byAddress[clusterDNS], service)
+			}
+		}
+	}
+	return x.byAddress[address]
 }

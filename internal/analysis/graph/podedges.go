@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
@@ -14,7 +16,6 @@ var (
 	aboutClaims   = regexp.MustCompile(`(?i)persistentvolume|volume binding|VolumeBinding|did not find available persistent|attach|unmounted volumes`)
 	aboutNodes    = regexp.MustCompile(`node\.kubernetes\.io/|agent-not-ready|node\(s\) (were not ready|had untolerated taint\(s\))`)
 	missingSecret = regexp.MustCompile(`secret "([^"]+)" not found`)
-	missingDriver = regexp.MustCompile(`driver name (\S+) not found in the list of registered CSI drivers`)
 	unreachable   = regexp.MustCompile(`(?i)refused|time(d )?out|unavailable|no route|unable to ?connect|could not connect|not permitted|no such host|reset by peer|misbehaving|link failure`)
 	waitingFor    = regexp.MustCompile(`[Ww]aiting (?:for|on) (?:the |service )?['"]?([a-z][a-z0-9-]+)`)
 	networkAgent  = regexp.MustCompile(`(^|-)(cilium|calico-node|flannel|ovn|ovs|weave-net|kindnet|antrea-agent|canal|multus|aws-node|cni|kube-router)(-|$)`)
@@ -32,29 +33,29 @@ func (g *Graph) podNeeds(pod *Object) []*Object {
 	for _, statement := range g.Statements(pod) {
 		said += statement.Text + "\n"
 	}
-	if !scheduled(pod) {
+	if !health.Scheduled(pod) {
 		return g.schedulingNeeds(pod, said)
 	}
 	var found []*Object
 	node := pod.Cluster.Get("Node", "", pod.Str("spec", "nodeName"))
-	needsNetwork := !Started(pod) && !isNetworkAgent(pod) && pod.Str("spec", "hostNetwork") != "true" && Pulling(pod) == nil
+	needsNetwork := !health.Started(pod) && !isNetworkAgent(pod) && pod.Str("spec", "hostNetwork") != "true" && health.Pulling(pod) == nil
 	if trouble := g.Trouble(node); trouble != nil {
-		down := node.Condition("Ready").Status != "True" && !lacksNetwork(node)
-		if down || lacksNetwork(node) && needsNetwork || !lacksNetwork(node) && (!Started(pod) || g.Trouble(pod).Reason == "Evicted") {
+		down := node.Condition("Ready").Status != "True" && !health.LacksNetwork(node)
+		if down || health.LacksNetwork(node) && needsNetwork || !health.LacksNetwork(node) && (!health.Started(pod) || g.Trouble(pod).Reason == "Evicted") {
 			found = append(found, node)
 		}
 	}
 	if strings.Contains(said, "FailedCreatePodSandBox") && needsNetwork {
 		found = append(found, networkAgents(pod.Cluster, pod.Str("spec", "nodeName"))...)
 	}
-	if !Started(pod) && (said == "" || aboutClaims.MatchString(said)) {
+	if !health.Started(pod) && (said == "" || aboutClaims.MatchString(said)) {
 		found = append(found, claims(pod)...)
 	}
-	if match := missingDriver.FindStringSubmatch(said); match != nil {
+	if match := health.MissingDriver.FindStringSubmatch(said); match != nil {
 		found = append(found, driverPods(pod.Cluster, match[1])...)
 	}
 	for _, match := range missingSecret.FindAllStringSubmatch(said, -1) {
-		found = append(found, g.filter(func(o *Object) bool {
+		found = append(found, g.Filter(func(o *Object) bool {
 			return o.Cluster == pod.Cluster && o.Namespace == pod.Namespace && strings.Contains(o.Group, ".") && namesSecret(o.Get("spec"), match[1], 2)
 		})...)
 	}
@@ -63,19 +64,19 @@ func (g *Graph) podNeeds(pod *Object) []*Object {
 
 // unreachableServices lists the Services that a failing Pod says it cannot reach, other than its own.
 func (g *Graph) unreachableServices(pod *Object) []*Object {
-	culprit := Culprit(pod)
+	culprit := health.Culprit(pod)
 	if culprit.Exit().Str("reason") == "OOMKilled" {
 		return nil
 	}
 	var found []*Object
-	for _, log := range CrashLogs(pod) {
+	for _, log := range loglines.CrashLogs(pod) {
 		for _, series := range log.Errors {
 			if line := series.Last(); log.InTail(line) && unreachable.MatchString(line.Text) {
 				found = append(found, g.Mentioned(pod, logs.Message(line.Text))...)
 			}
 		}
 		// An init container that polls says what for, and calls that no error.
-		if initializing(pod, culprit) {
+		if health.Initializing(pod, culprit) {
 			for _, line := range log.Tail[max(0, len(log.Tail)-pollLines):] {
 				found = append(found, g.Mentioned(pod, line.Text)...)
 				if match := waitingFor.FindStringSubmatch(line.Text); match != nil {
@@ -85,7 +86,7 @@ func (g *Graph) unreachableServices(pod *Object) []*Object {
 		}
 	}
 	return slices.DeleteFunc(found, func(o *Object) bool {
-		return o == nil || o.Type != "APIService" && (o.Type != "Service" || slices.Contains(Backends(o), pod))
+		return o == nil || o.Type != "APIService" && (o.Type != "Service" || slices.Contains(g.Backends(o), pod))
 	})
 }
 

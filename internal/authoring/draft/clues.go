@@ -10,6 +10,7 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -93,13 +94,13 @@ func objectClues(s objectSample) []clue {
 	var said []clue
 	statements := slices.Clone(s.graph.Statements(root))
 	// What the graph calls the trouble comes first, and then what says most.
-	weight := func(statement graph.Statement) int {
+	weight := func(statement health.Statement) int {
 		if statement.Quote.File == trouble.Quote.File && statement.Quote.Line == trouble.Quote.Line {
 			return len(statement.Text) + maxValue
 		}
 		return len(statement.Text)
 	}
-	slices.SortStableFunc(statements, func(a, b graph.Statement) int { return cmp.Compare(weight(b), weight(a)) })
+	slices.SortStableFunc(statements, func(a, b health.Statement) int { return cmp.Compare(weight(b), weight(a)) })
 	for _, statement := range statements {
 		_, message, _ := strings.Cut(statement.Text, ": ")
 		if c, ok := base.matching(statement.Text, message, names); ok && len(said) == 0 && message != "" && !saysNothing.MatchString(statement.Text) {
@@ -107,7 +108,7 @@ func objectClues(s objectSample) []clue {
 			said = append(said, c)
 		}
 	}
-	if root.Type == "Pod" && graph.Culprit(root).Exit() != nil || len(s.graph.GuestLogs(root)) > 0 {
+	if root.Type == "Pod" && health.Culprit(root).Exit() != nil || len(s.graph.GuestLogs(root)) > 0 {
 		return slices.Concat(logClues(base, s, names), said, stateClues(base, trouble))
 	}
 	return slices.Concat(said, logClues(base, s, names), stateClues(base, trouble))
@@ -142,7 +143,7 @@ func logClues(base clue, s objectSample, names []string) []clue {
 }
 
 // stateClues goes by the state and the name, for a root that has no words of its own.
-func stateClues(c clue, trouble *graph.Trouble) []clue {
+func stateClues(c clue, trouble *health.Trouble) []clue {
 	if c.name == "" {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 )
@@ -49,7 +50,7 @@ func (s objectSample) files(clean cleaner) ([]txtar.File, error) {
 	}
 	root := s.objects[0]
 	events := s.graph.Complaints(root)
-	if pull := graph.Pulling(root); pull != nil {
+	if pull := health.Pulling(root); pull != nil {
 		events = append(events, pull)
 	}
 	for _, event := range events[max(0, len(events)-maxEvents):] {
@@ -83,7 +84,7 @@ func (s objectSample) logPath(clean cleaner) string {
 	if s.log.Previous {
 		file = "previous.log"
 	}
-	return path.Join("namespaces", part(root.Namespace), "v1/pod", part(root.Name), part(cmp.Or(s.log.Container, graph.Culprit(root).Name(), "main")), file)
+	return path.Join("namespaces", part(root.Namespace), "v1/pod", part(root.Name), part(cmp.Or(s.log.Container, health.Culprit(root).Name(), "main")), file)
 }
 
 // testSample is a failed test. It is written as a JUnit report.

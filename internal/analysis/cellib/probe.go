@@ -1,4 +1,4 @@
-package graph
+package cellib
 
 import (
 	"cmp"
@@ -8,12 +8,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
-// Probe is a health check of a container.
-type Probe struct {
+// containerProbe is a health check of a container.
+type containerProbe struct {
 	// Kind is Startup, Liveness or Readiness, and Method is httpGet, tcpSocket, grpc or exec.
 	Kind, Method string
 	Spec         *lazyyaml.Node
@@ -24,7 +26,7 @@ type Probe struct {
 }
 
 // Budget returns how long after the container's start the probe gives up on it.
-func (p Probe) Budget() time.Duration {
+func (p containerProbe) Budget() time.Duration {
 	const defaultPeriod, defaultThreshold = 10, 3
 	retries := cmp.Or(p.Spec.Int("periodSeconds"), defaultPeriod) * cmp.Or(p.Spec.Int("failureThreshold"), defaultThreshold)
 	return time.Duration(p.Spec.Int("initialDelaySeconds")+retries) * time.Second
@@ -32,12 +34,12 @@ func (p Probe) Budget() time.Duration {
 
 var probedPort = regexp.MustCompile(`[\d\]]:(\d{2,5})\b`)
 
-// Probes lists the probes of the container that is most likely at fault, in the order in which they act.
-func (g *Graph) Probes(pod *Object) []Probe {
-	container := Culprit(pod).Spec
-	var probes []Probe
+// probesOf lists the probes of the container that is most likely at fault, in the order in which they act.
+func probesOf(g *graph.Graph, pod *evidence.Object) []containerProbe {
+	container := health.Culprit(pod).Spec
+	var probes []containerProbe
 	for _, kind := range [...]string{"Startup", "Liveness", "Readiness"} {
-		probe := Probe{Kind: kind, Spec: container.Get(strings.ToLower(kind) + "Probe")}
+		probe := containerProbe{Kind: kind, Spec: container.Get(strings.ToLower(kind) + "Probe")}
 		if probe.Spec == nil {
 			continue
 		}
