@@ -2,7 +2,9 @@ package testlog
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 )
 
 var (
@@ -38,15 +40,19 @@ type chainsaw struct {
 	current *chainsawRun
 	section string
 	indent  int
+	// clock is the time of the last row.
+	clock time.Time
 
 	started, summed, concluded, anyFailed, overflowed bool
 }
 
 type chainsawRun struct {
-	Test
+	testRun
 	// shell and object belong to the operation under way.
-	shell  shellOutput
-	object []Ref
+	shell     shellOutput
+	object    []Ref
+	began     time.Time
+	operation string
 	// errorRow is the first error; the rows after it are diagnostics and cleanup.
 	errorRow   Line
 	errorText  message
@@ -94,7 +100,8 @@ func (c *chainsaw) run(fullName string) *chainsawRun {
 	if run := c.runs[key]; run != nil {
 		return run
 	}
-	run := &chainsawRun{Test: Test{Name: clip(name), Suite: clip(suite)}}
+	run := &chainsawRun{}
+	run.Name, run.Suite = clip(name), clip(suite)
 	if len(c.order) >= maxRunning {
 		c.overflowed = true
 		return run
@@ -115,7 +122,8 @@ func (c *chainsaw) leaveRow() {
 
 func (c *chainsaw) readRow(e *entry, r *row) {
 	c.leaveRow()
-	e.Text, c.started = r.text, true
+	c.clock = onClock(r.text[len("| "):len("| 15:04:05")], e.Time)
+	e.Text, e.Time, c.started = r.text, c.clock, true
 	run := c.run(r.test)
 	c.current = run
 	if run.settled {
@@ -126,13 +134,14 @@ func (c *chainsaw) readRow(e *entry, r *row) {
 		run.tidying = r.operation != "TRY"
 	}
 	if r.status == "RUN" || r.status == "BEGIN" {
-		run.shell, run.object = shellOutput{}, nil
+		run.shell, run.object, run.began = shellOutput{}, nil, e.Time
+		run.command, run.activity = Line{}, Line{}
 	}
 	if run.object = refsInText(r.object); len(run.object) > 0 {
-		run.noteObject(run.object[0])
+		run.use(e.Line, run.object[0])
 	}
 	if r.status == "ERROR" {
-		run.errorRow, run.tidying = kept(e.Line), false
+		run.errorRow, run.operation, run.tidying = kept(e.Line), r.operation, false
 		run.End = e.Time
 	}
 	run.own(e.Line)
@@ -148,7 +157,7 @@ func (r *chainsawRun) own(line Line) {
 func (c *chainsaw) readBody(e *entry) {
 	run := c.current
 	e.Text = e.Text[min(c.indent, indentation(e.Text)):]
-	e.Diagnostic = run.settled
+	e.Diagnostic, e.Time = run.settled, c.clock
 	if match := chainsawSection.FindStringSubmatch(e.Text); match != nil {
 		c.section, e.echo = match[1], true
 		return
@@ -162,16 +171,16 @@ func (c *chainsaw) readBody(e *entry) {
 	case run.settled:
 		return
 	case c.section == "COMMAND":
-		run.shell.source(e.Text)
+		run.shell.source(e.Line)
+		run.noteCommand(e.Line)
 	case c.section == "ERROR":
 		if run.errorRow.Number > 0 {
 			run.errorText.add(e.Line)
 		}
 	case traced:
-		run.shell.command(e.Line, command)
+		run.shell.command(&run.testRun, e.Line, command)
 	default:
-		e.Diagnostic = !run.shell.output(e.Line)
-		run.noteNamespace(e.Text)
+		e.Diagnostic = !run.shell.output(&run.testRun, e.Line)
 	}
 	run.own(e.Line)
 }
@@ -237,30 +246,48 @@ func (c *chainsaw) outcome() outcome {
 	}
 	if latest != nil {
 		latest.WaitedFor = latest.object
-		done.running = &latest.Test
+		done.running = &latest.testRun
 	}
 	done.broken = c.anyFailed && !anyFailed(done.tests)
 	return done
 }
 
 func (r *chainsawRun) finish() Test {
-	test := r.Test
-	if test.FirstLine == 0 {
+	if r.FirstLine == 0 {
 		// Results are printed together at the end, so this line's time says nothing of the test.
-		test.FirstLine, test.LastLine = r.resultLine.Number, r.resultLine.Number
+		r.FirstLine, r.LastLine = r.resultLine.Number, r.resultLine.Number
 	}
-	if !test.Failed {
-		return test
+	switch words := r.errorText.words(); {
+	case !r.Failed:
+	case r.errorRow.Number == 0:
+		r.blame(Complaint{}, []Line{r.resultLine})
+	case slices.Contains([]string{"SCRIPT", "CMD", "COMMAND"}, r.operation) && (len(words) == 0 || !strings.HasPrefix(words[0].Text, "* ($std")):
+		if len(words) == 0 {
+			words = []Line{r.errorRow}
+		}
+		r.shell.blame(&r.testRun, words...)
+	default:
+		c := operationComplaint(r.operation, &r.errorText, r.errorRow.Time.Sub(r.began))
+		c.Targets = addRefs(refsInLines(r.errorText.lines), r.object...)
+		r.blame(c, appendLines(words[:min(len(words), maxAssertion-1)], maxAssertion, r.errorRow))
 	}
-	if r.errorRow.Number == 0 {
-		test.blame([]Line{r.resultLine})
-		return test
+	return r.result()
+}
+
+// operationComplaint reads the error of one of Chainsaw's operations, which took the given time.
+func operationComplaint(operation string, text *message, took time.Duration) Complaint {
+	c := text.complaint()
+	switch operation = strings.ToUpper(operation); {
+	case operation == "ASSERT" || operation == "ERROR":
+		c.Kind = Waited
+	case operation == "DELETE" && c.Kind == Waited:
+		c.For = "delete"
+	case c.Kind == Asserted && c.Want+c.Got == "":
+		c.Kind, c.Error = Called, c.Line.Text
 	}
-	test.WaitedFor = addRefs(refsInLines(r.errorText.lines), r.object...)
-	words := r.errorText.assertion()
-	if len(r.object) > 0 || len(words) == 0 {
-		words = appendLines(words[:min(len(words), maxAssertion-1)], maxAssertion, r.errorRow)
+	const longestJob = 24 * time.Hour
+	if c.Kind == Waited && took < longestJob {
+		c.Timeout = took.Round(time.Second)
 	}
-	r.shell.blame(&test, words...)
-	return test
+	return c
 }

@@ -56,7 +56,7 @@ func snapshotIn(text string) string {
 type cozytest struct {
 	tests   ledger
 	suite   string
-	current *Test
+	current *testRun
 	shell   shellOutput
 	// failed is the test whose diagnostics are being printed.
 	failed    *Test
@@ -74,7 +74,7 @@ type cozytest struct {
 func (c *cozytest) read(e *entry) bool {
 	switch {
 	case strings.HasPrefix(e.Text, cozyStart):
-		c.current = &Test{Name: clip(strings.TrimPrefix(e.Text, cozyStart)), Suite: c.suite}
+		c.current = &testRun{Test: Test{Name: clip(strings.TrimPrefix(e.Text, cozyStart)), Suite: c.suite}}
 		c.current.extend(e.Line)
 		c.shell, c.failed, c.replaying = shellOutput{}, nil, false
 	case c.replaying && snapshotIn(e.Text) == "":
@@ -95,7 +95,7 @@ func (c *cozytest) readFramed(e *entry) {
 	e.Text = e.Text[len(cozyFrame.FindString(e.Text)):]
 	if c.inCommand && continuesCommand(e.Text) {
 		e.echo = true
-		c.shell.source(e.Text)
+		c.shell.source(e.Line)
 		return
 	}
 	command, traced := cutTrace(e.Text)
@@ -107,11 +107,9 @@ func (c *cozytest) readFramed(e *entry) {
 		return
 	}
 	if traced {
-		c.shell.command(e.Line, command)
-		c.current.noteCommand(command)
+		c.shell.command(c.current, e.Line, command)
 	} else {
-		e.Diagnostic = !c.shell.output(e.Line)
-		c.current.noteNamespace(e.Text)
+		e.Diagnostic = !c.shell.output(c.current, e.Line)
 	}
 	if !c.shell.dumping || c.shell.verdict.Number == e.Number {
 		c.current.extend(e.Line)
@@ -134,7 +132,7 @@ func (c *cozytest) readEnd(e *entry) bool {
 		return false
 	}
 	e.Text = e.Text[strings.IndexByte(e.Text, ' ')+1:]
-	test := Test{Name: clip(match[3] + match[4]), Suite: c.suite, Duration: 60*seconds(match[1]) + seconds(match[2])}
+	test := testRun{Test: Test{Name: clip(match[3] + match[4]), Suite: c.suite, Duration: 60*seconds(match[1]) + seconds(match[2])}}
 	if c.current == nil {
 		c.shell = shellOutput{}
 		test.extend(e.Line)
@@ -150,7 +148,7 @@ func (c *cozytest) readEnd(e *entry) bool {
 	if failed {
 		c.shell.blame(&test, e.Line)
 	}
-	if added := c.tests.put(test); failed {
+	if added := c.tests.put(test.result()); failed {
 		c.failed, c.suiteFailed = added, true
 	}
 	c.current = nil
@@ -174,7 +172,7 @@ func (c *cozytest) readBetween(e *entry) bool {
 	}
 	if c.failed == nil {
 		if c.suite != "" && !e.echo {
-			c.loose.output(e.Line)
+			c.loose.output(&testRun{}, e.Line)
 		}
 		return false
 	}
@@ -193,10 +191,10 @@ func (c *cozytest) startSuite(name string, line Line) {
 // failApp records an app whose file failed before or between its tests.
 func (c *cozytest) failApp(line Line) {
 	if match := appFailed.FindStringSubmatch(line.Text); match != nil && match[1] == c.suite {
-		test := Test{Name: c.suite, Suite: c.suite, FirstLine: c.suiteStart.Number, Start: c.suiteStart.Time}
+		test := testRun{Test: Test{Name: c.suite, Suite: c.suite, FirstLine: c.suiteStart.Number, Start: c.suiteStart.Time}}
 		test.extend(line)
 		c.loose.blame(&test, line)
-		c.tests.put(test)
+		c.tests.put(test.result())
 	}
 }
 

@@ -23,7 +23,7 @@ type framework interface {
 type outcome struct {
 	tests []Test
 	// running is a test that began and never ended.
-	running *Test
+	running *testRun
 	// concluded is set when a suite ran tests and printed its summary.
 	concluded bool
 	// broken is set when the framework reported a failure that is no test's, as of a build.

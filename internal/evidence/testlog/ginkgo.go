@@ -135,7 +135,7 @@ func (g *ginkgo) endSuite(text string, number int) bool {
 		g.concluded = g.concluded || match[2] != "0"
 		// Ginkgo v1 prints each failed attempt of a spec that then passes.
 		for _, test := range g.failed {
-			test.Failed, test.Assertion, test.WaitedFor = false, nil, nil
+			test.recover()
 		}
 	} else if len(g.failed) == 0 {
 		g.broken = true
@@ -148,7 +148,7 @@ func (g *ginkgo) endSuite(text string, number int) bool {
 func (g *ginkgo) busy() bool { return g.inSuite }
 
 func (g *ginkgo) outcome() outcome {
-	var running *Test
+	var running *testRun
 	if g.inSuite {
 		running = g.spec.unfinished(g.suite)
 	}

@@ -20,7 +20,7 @@ const (
 // spec reads what Ginkgo prints of one spec. With -v that is its name, its output, a heading with
 // its result, its name again and its failure; without, the output comes after the heading.
 type spec struct {
-	test    Test
+	test    testRun
 	part    specPart
 	opening []string
 	// located is set when a source location followed the opening, which shows it to be a name.
@@ -28,9 +28,11 @@ type spec struct {
 	name    []string
 	passed  bool
 	retried bool
-	isV1    bool
-	heading Line
-	message message
+	// retriedFor is the complaint of the last attempt that was tried again.
+	retriedFor Complaint
+	isV1       bool
+	heading    Line
+	message    message
 	// dumping is set between the failure and its message, where the cleanup nodes print.
 	dumping bool
 	// began and failedAt are by Ginkgo's clock, which still holds when output was held back.
@@ -57,6 +59,7 @@ func (s *spec) read(e *entry, text string) {
 		s.readOutput(e, text)
 	case afterMessage:
 		// What follows is further failures, of cleanup, and progress reports that quote source.
+		s.message.addFrame(text)
 		s.readRetry(e.Line, text)
 		e.Diagnostic = s.part == afterMessage
 	}
@@ -121,7 +124,11 @@ func (s *spec) readOutput(e *entry, text string) {
 	default:
 		s.dumping = s.dumping || hasAnyPrefix(text, "[AfterEach] ", "[JustAfterEach] ")
 		e.Diagnostic = s.dumping
-		s.test.noteNamespace(text)
+		if s.dumping {
+			s.test.noteNamespace(text)
+		} else {
+			s.test.note(e.Line)
+		}
 		if s.began.IsZero() {
 			s.began = ginkgoTime(text)
 		}
@@ -136,7 +143,9 @@ func (s *spec) readRetry(line Line, text string) bool {
 	if !strings.HasPrefix(text, "Attempt #") || !ginkgoRetry.MatchString(text) {
 		return false
 	}
-	s.test.FirstLine, s.test.Namespaces = 0, nil
+	s.test.fail(&s.message)
+	s.retriedFor = s.test.Complaint
+	s.test = testRun{Test: Test{Failed: s.heading.Number > 0 && !s.passed, Duration: s.test.Duration}}
 	s.test.extend(line)
 	s.part, s.message, s.dumping, s.retried = inOutput, message{}, false, true
 	s.began, s.failedAt = ginkgoTime(text), time.Time{}
@@ -153,7 +162,7 @@ func (s *spec) readMessage(line Line, text string) {
 		s.failedAt = cmp.Or(s.failedAt, ginkgoTime(text))
 	}
 	// A panic's value comes after its location.
-	onlyPanicked := len(s.message.lines) == 1 && s.message.lines[0].Text == "Test Panicked"
+	onlyPanicked := len(s.message.lines) == 2 && strings.TrimSpace(s.message.lines[0].Text) == "Test Panicked"
 	if s.message.ended || located && !onlyPanicked {
 		s.part = afterMessage
 	}
@@ -171,15 +180,15 @@ func (s *spec) finish() (Test, bool) {
 	if test.Name == "" || !test.Failed && !s.passed {
 		return Test{}, false
 	}
-	s.place(&test)
+	s.place(&test.Test)
 	if test.Failed {
-		assertion := s.message.assertion()
-		if len(assertion) == 0 {
-			assertion = []Line{s.heading}
+		if test.fail(&s.message); test.Complaint.Line.Text == "" {
+			test.blame(Complaint{}, []Line{s.heading})
 		}
-		test.blame(assertion)
+	} else if s.retried || strings.Contains(s.heading.Text, "[FLAKEY TEST") {
+		test.Retried, test.Complaint = true, s.retriedFor
 	}
-	return test, true
+	return test.result(), true
 }
 
 // place sets a spec's times: by Ginkgo's clock where that agrees with the log's, which has a zone.
@@ -208,7 +217,7 @@ func (s *spec) place(test *Test) {
 }
 
 // unfinished returns the spec, or else its suite, as a test that never ended.
-func (s *spec) unfinished(suite string) *Test {
+func (s *spec) unfinished(suite string) *testRun {
 	test := s.test
 	test.Name, test.Suite = suite, suite
 	if s.located && s.heading.Number == 0 {

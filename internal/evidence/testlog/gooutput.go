@@ -1,133 +1,233 @@
 package testlog
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 var (
-	goLogLine    = regexp.MustCompile(`^\s*[\w.-]+\.go:\d+:(?: |$)`)
-	testifyField = regexp.MustCompile(`^\s*(Error Trace|Error|Test|Messages|Diff):\s*`)
-	kuttlLogLine = regexp.MustCompile(`^\s*logger\.go:\d+: \d\d:\d\d:\d\d \| \S+ \| ?`)
+	// goLogLine matches the position before a message of t.Log or t.Error, and the name and time that terratest adds.
+	goLogLine    = regexp.MustCompile(`^\s*(?:Test\S+ \d{4}-\S+ )?[\w.-]+\.go:\d+:(?: |$)`)
+	kuttlLogLine = regexp.MustCompile(`^\s*logger\.go:\d+: (\d\d:\d\d:\d\d) \| \S+ \| ?`)
+	// postMortem matches the message with which a failed test starts to dump the cluster.
+	postMortem = regexp.MustCompile(`(?i)post-?mortem|\bFAILED at \d|^\W*(?:test failed[,.:;]? )?(?:dumping|collecting|gathering|exporting|capturing) ` +
+		`.*(?:logs?|state|diagnostics|events|artifacts|debug|bundle|resources)`)
+	// tidying matches an error of a test's cleanup.
+	tidying = regexp.MustCompile(`(?i)\b(?:clean(?:ing)? ?up|tear(?:ing)? ?down|(?:to|error|not) (?:delet|destroy|remov|uninstall|collect|dump|export|archiv)\w+|(?:get|fetch)\w* (?:\w+ )?logs)\b`)
+	// complaintWords matches a message that finds fault without a word of error.
+	complaintWords = regexp.MustCompile(`(?i)\b(?:unexpected(?:ly)?|missing|wrong|incorrect|never|not|no|bad|stuck|timeout|timed out)\b|n't\b`)
 )
 
-// goOutput follows what a Go test prints. t.Log and t.Error look alike, so it takes, in this order:
-// a panic, kuttl's or testify's own report, the errors among the lines, and the last message.
+// goOutput follows what a Go test prints.
 type goOutput struct {
-	panic []Line
-	// report is testify's first failure, or kuttl's failed step.
+	// crash is a panic and its stack.
+	crash message
+	// report holds what is known to be a failure: testify's and Gomega's, or kuttl's failed step.
 	report   message
 	inReport bool
 	kuttl    bool
-	testify  bool
-	last     []Line
-	errors   errorLines
-	shell    shellOutput
-	result   Line
+	// logged holds the last messages, each with its further lines. t.Log and t.Error look alike.
+	logged []goMessage
+	// dumping is set once the test has failed and begun its post-mortem.
+	dumping bool
+	shell   shellOutput
+	result  Line
+	// clock is the time of kuttl's last line, and stepBegan that of the start of its step.
+	clock, stepBegan time.Time
 }
 
+// goMessage is a message, and what the test was doing when it logged that.
+type goMessage struct {
+	lines                   []Line
+	activity, command       Line
+	recent                  []Line
+	positioned, isNarration bool
+}
+
+func (m goMessage) text() string { return withoutLogPrefix(m.lines[0].Text) }
+
 // read takes a line, and reports whether it is the test's own and not a diagnostic.
-func (o *goOutput) read(e *entry) bool {
-	if frame := kuttlLogLine.FindString(e.Text); frame != "" {
-		return o.readKuttlLog(e, e.Text[len(frame):])
+func (o *goOutput) read(run *testRun, e *entry) bool {
+	if match := matchIf(strings.Contains(e.Text, "logger.go:"), kuttlLogLine, e.Text); match != nil {
+		o.clock = onClock(match[1], e.Time)
+		return o.readKuttlLog(run, e, Line{Number: e.Number, Text: e.Text[len(match[0]):], Time: o.clock})
 	}
-	logged := goLogLine.MatchString(e.Text)
-	if logged && strings.Contains(e.Text, ": failed in step ") {
+	positioned := strings.Contains(e.Text, ".go:") && goLogLine.MatchString(e.Text)
+	if positioned && strings.Contains(e.Text, ": failed in step ") {
 		o.kuttl, o.inReport = true, true
 	}
 	switch {
 	case o.kuttl:
-		o.readKuttlReport(e, logged)
+		if e.Diagnostic = !o.inReport; o.inReport {
+			o.report.add(Line{Number: e.Number, Text: e.Text[len(goLogLine.FindString(e.Text)):], Time: e.Time})
+		}
 		return o.inReport
-	case e.echo || len(o.panic) > 0 || isGoFraming(e.Text):
+	case e.echo || isGoFraming(e.Text) || strings.TrimSpace(e.Text) == "":
 		return true
-	case strings.HasPrefix(e.Text, "panic: "):
-		o.panic = []Line{kept(e.Line)}
+	case len(o.crash.lines) > 0 || strings.HasPrefix(e.Text, "panic: ") && !o.dumping:
+		o.crash.add(e.Line)
 		return true
-	case logged:
-		o.last, o.inReport = nil, false
 	}
-	o.readTestify(e.Line)
-	o.last = appendLines(o.last, maxBurst, e.Line)
-	o.errors.add(e.Line, weigh(e.Text[len(goLogLine.FindString(e.Text)):]))
-	return true
+	o.readMessage(run, e.Line, positioned)
+	e.Diagnostic = o.dumping && !o.inReport
+	return !e.Diagnostic
 }
 
-func (o *goOutput) readKuttlLog(e *entry, text string) bool {
-	command, traced := cutTrace(text)
-	if started, ok := strings.CutPrefix(text, "running command: ["); ok {
+func (o *goOutput) readMessage(run *testRun, line Line, positioned bool) {
+	text := strings.TrimSpace(line.Text)
+	last := len(o.logged) - 1
+	continues := !positioned && last >= 0 && indentation(line.Text) > indentation(o.logged[last].lines[0].Text)
+	o.inReport = o.inReport && continues
+	if continues && !o.inReport && startsReport(text) && !o.report.ended {
+		o.inReport = true
+		o.report.addAll(o.logged[last].lines)
+	}
+	switch {
+	case o.inReport:
+		o.report.add(line)
+	case o.dumping && positioned:
+		o.logged = append(o.logged[:min(len(o.logged), maxMessage)], goMessage{lines: []Line{line}, isNarration: true})
+	case o.dumping:
+	case continues:
+		if lines := &o.logged[last].lines; len(*lines) < maxMessage {
+			*lines = append(*lines, line)
+		}
+	case last >= 0 && containsAny(text, "ortem", "FAILED", "ing ") && postMortem.MatchString(withoutLogPrefix(text)) && o.hasComplained():
+		o.dumping = true
+	default:
+		logged := goMessage{lines: []Line{line}, activity: run.activity, command: run.command, recent: slices.Clone(run.recent)}
+		// terratest logs with a position too, but never fails a test that way.
+		logged.positioned = positioned && !strings.HasPrefix(text, "Test")
+		if len(o.report.lines) == 0 {
+			run.note(line)
+		}
+		logged.isNarration = run.activity.Number == line.Number || run.command.Number == line.Number
+		o.logged = appendLatest(o.logged, maxMessage, logged)
+	}
+}
+
+// startsReport recognises the line that shows a message to be a failure of testify or Gomega.
+func startsReport(text string) bool {
+	return strings.HasPrefix(text, "Error Trace:") || strings.HasPrefix(text, "<") && gomegaValue.MatchString(text) ||
+		strings.HasPrefix(text, "Timed out after ")
+}
+
+func (o *goOutput) hasComplained() bool {
+	return len(o.report.lines) > 0 || slices.ContainsFunc(o.logged[max(0, len(o.logged)-maxBurst):], goMessage.complains)
+}
+
+func (m goMessage) complains() bool {
+	text := m.text()
+	if text == "" && len(m.lines) > 1 {
+		text = m.lines[1].Text
+	}
+	if isRetry(text) || harmlessLine.MatchString(text) {
+		return false
+	}
+	if m.isNarration {
+		// "waiting for the API: got 0, want 1" says what the test was doing, and then what went wrong.
+		text = afterColon(text)
+	}
+	return soundsLikeError(text) || assertionWords.MatchString(text) || gaveUp.MatchString(text) || complaintWords.MatchString(text)
+}
+
+func (o *goOutput) readKuttlLog(run *testRun, e *entry, line Line) bool {
+	command, traced := cutTrace(line.Text)
+	if started, ok := strings.CutPrefix(line.Text, "running command: ["); ok {
 		command, traced = strings.TrimSuffix(started, "]"), true
 	}
 	e.echo = traced
 	if o.kuttl {
 		// After the failure come the namespace's events and its deletion.
 		o.inReport, e.Diagnostic = false, true
+		run.noteNamespace(line.Text)
 		return false
 	}
-	line := Line{Number: e.Number, Text: text, Time: e.Time}
 	switch {
-	case strings.HasPrefix(text, "starting test step "):
-		o.shell = shellOutput{}
-	case strings.HasPrefix(text, "collecting log output for "):
+	case strings.HasPrefix(line.Text, "starting test step "):
+		o.shell, o.stepBegan = shellOutput{}, line.Time
+	case strings.HasPrefix(line.Text, "collecting log output for "):
 		o.shell.dumping = true
 	case traced:
-		o.shell.command(line, command)
-	case !hasAnyPrefix(text, "test step failed ", "command failure, skipping"):
-		e.Diagnostic = !o.shell.output(line)
+		o.shell.command(run, line, command)
+	case !hasAnyPrefix(line.Text, "test step failed ", "command failure, skipping"):
+		e.Diagnostic = !o.shell.output(run, line)
+	}
+	if !o.shell.dumping {
+		run.extend(line)
 	}
 	return true
 }
 
-func (o *goOutput) readKuttlReport(e *entry, logged bool) {
-	e.Diagnostic = !o.inReport
-	if !o.inReport {
+// blame gives a failed test its complaint: a panic, a report that is known to be a failure, or the likeliest message.
+func (o *goOutput) blame(run *testRun) {
+	switch {
+	case len(o.crash.lines) > 0 && (len(o.report.lines) == 0 || o.kuttl):
+		run.fail(&o.crash)
+	case o.kuttl:
+		o.blameKuttl(run)
+	case len(o.report.lines) > 0:
+		run.fail(&o.report)
+	case len(o.logged) > 0:
+		chosen := o.likeliest()
+		run.activity, run.command, run.recent = chosen.activity, chosen.command, chosen.recent
+		var m message
+		m.addAll(chosen.lines)
+		if len(m.lines) > 0 && !chosen.positioned {
+			m.lines[0].Text = chosen.text()
+		}
+		run.fail(&m)
+	}
+	if run.Complaint.Line.Text == "" {
+		run.blame(Complaint{}, []Line{o.result})
+	}
+}
+
+func (o *goOutput) blameKuttl(run *testRun) {
+	words := o.report.words()
+	if len(words) > 0 && containsAny(words[0].Text, "exit status ", "command \"") {
+		o.shell.blame(run, words...)
 		return
 	}
-	line := e.Line
-	if logged {
-		line.Text = line.Text[len(goLogLine.FindString(line.Text)):]
+	run.command, run.activity, run.recent = Line{}, Line{}, nil
+	run.fail(&o.report)
+	c := &run.Complaint
+	if strings.HasSuffix(c.Error, `" not found`) && len(c.Targets) > 0 {
+		c.Kind, c.For, c.Error = Waited, "create", ""
 	}
-	o.report.add(line)
-}
-
-func (o *goOutput) readTestify(line Line) {
-	if match := testifyField.FindStringSubmatch(line.Text); match != nil {
-		if match[1] == "Error Trace" {
-			o.report.ended = len(o.report.lines) > 0
-			o.testify = true
-		}
-		o.inReport = o.testify && (match[1] == "Error" || match[1] == "Messages")
-		line.Text = line.Text[len(match[0]):]
-	}
-	if o.inReport {
-		o.report.add(line)
+	if c.Kind == Waited && !o.stepBegan.IsZero() {
+		c.Timeout = run.End.Sub(o.stepBegan).Round(time.Second)
 	}
 }
 
-// blame gives a failed test its assertion.
-func (o *goOutput) blame(test *Test) {
-	lines := o.report.assertion()
-	switch {
-	case o.kuttl && len(lines) > 0:
-		if at := lines[0].Time; !at.IsZero() {
-			test.End = at
-		}
-		if containsAny(lines[0].Text, "exit status ", "command \"") {
-			o.shell.blame(test, lines...)
-			return
-		}
-	case len(lines) > 0:
-	case o.errors.telling() && len(o.last) > 0 && max(o.errors.latest[mention], o.errors.latest[plainError]) < o.last[0].Number:
-		lines = appendLines(o.errors.best(), maxAssertion, o.last...)
-	default:
-		lines = o.last
+// likeliest returns the message that failed the test. A fatal one is the last but for the cleanup's,
+// and an earlier error may well have been survived: so it is the last one that finds fault.
+func (o *goOutput) likeliest() goMessage {
+	logged := o.logged
+	if slices.ContainsFunc(logged, func(m goMessage) bool { return m.positioned }) {
+		// t.Error always gives a position. The rest is the output of programs and libraries.
+		logged = slices.DeleteFunc(slices.Clone(logged), func(m goMessage) bool { return !m.positioned })
 	}
-	lines = appendLines(slices.Clone(o.panic), maxAssertion, lines...)
-	if len(lines) == 0 {
-		lines = appendLines(nil, 1, o.result)
+	var ofCleanup, plain *goMessage
+	for i := len(logged) - 1; i >= 0; i-- {
+		m := &logged[i]
+		const moment = 5 * time.Second
+		switch {
+		case plain != nil && (m.isNarration || plain.lines[0].Time.Sub(m.lines[0].Time) > moment):
+			// The test went on after whatever it logged before this.
+			return *plain
+		case m.complains() && tidying.MatchString(m.text()):
+			ofCleanup = m
+		case m.complains():
+			return *m
+		case plain == nil && ofCleanup == nil && !m.isNarration && !isRetry(m.text()):
+			plain = m
+		}
 	}
-	test.blame(lines)
+	return *cmp.Or(ofCleanup, plain, &logged[len(logged)-1])
 }
 
 func isGoFraming(text string) bool {

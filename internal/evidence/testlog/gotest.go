@@ -1,6 +1,7 @@
 package testlog
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ type goTest struct {
 	summary gotestsumSummary
 
 	// unfinished is the last test that began and had no result.
-	unfinished *Test
+	unfinished *testRun
 	// framed is set when a test of this package held a Ginkgo suite.
 	framed bool
 
@@ -66,14 +67,24 @@ type goTest struct {
 }
 
 type goRun struct {
-	Test
+	testRun
 	output goOutput
 	// reported is set once the result is printed. Without -v the test's output comes after that.
 	reported, paused bool
+	// heldBack is set when the test's output was printed only after it had ended.
+	heldBack bool
+}
+
+// endAtComplaint ends a failed test before its diagnostics and cleanup.
+func (r *goRun) endAtComplaint() {
+	if at := r.Complaint.Line.Time; !r.heldBack && !r.output.kuttl && at.After(r.Start) && at.Before(r.End) {
+		r.End = at
+	}
 }
 
 type goCrash struct {
-	lines   []Line
+	stack   message
+	first   Line
 	victims []*goRun
 	// last is the last line before the stacks, which are not any one test's.
 	last              Line
@@ -103,9 +114,8 @@ func (g *goTest) read(e *entry) bool {
 		g.current = nil
 		return false
 	}
-	if run.output.read(e) {
+	if run.output.read(&run.testRun, e) {
 		run.LastLine = e.Number
-		run.noteNamespace(e.Text)
 	}
 	return true
 }
@@ -118,7 +128,11 @@ func (g *goTest) run(name string, room int) *goRun {
 	if g.runs == nil {
 		g.runs = map[string]*goRun{}
 	}
-	run := &goRun{Test: Test{Name: clip(name)}}
+	run := &goRun{}
+	run.Name = clip(name)
+	if parent := g.runs[path.Dir(name)]; parent != nil {
+		run.inherit(&parent.testRun)
+	}
 	g.runs[run.Name] = run
 	return run
 }
@@ -155,9 +169,11 @@ func (g *goTest) report(run *goRun, marker goMarker, line Line) {
 		run.extend(line)
 	}
 	// Output that was held back arrives all at once, and then only its end is on the clock.
-	if run.End = run.Start.Add(run.Duration); run.End.After(line.Time) {
-		run.Start, run.End = time.Time{}, time.Time{}
-		run.endAt(line.Time)
+	if run.output.clock.IsZero() || marker.verb != verbFail {
+		if run.End = run.Start.Add(run.Duration); run.End.After(line.Time.Add(time.Second)) {
+			run.Start, run.End, run.heldBack = time.Time{}, time.Time{}, true
+			run.endAt(line.Time)
+		}
 	}
 	frame := !strings.Contains(run.Name, "/") && g.specs.takeSuite(line, marker.verb == verbFail)
 	if marker.verb == verbFail && !frame {
@@ -166,7 +182,7 @@ func (g *goTest) report(run *goRun, marker goMarker, line Line) {
 	}
 	g.framed = g.framed || frame
 	if marker.verb == verbPass && !frame {
-		g.passed.put(run.Test)
+		g.passed.put(run.result())
 	}
 	delete(g.runs, run.Name)
 }
@@ -174,7 +190,7 @@ func (g *goTest) report(run *goRun, marker goMarker, line Line) {
 // readCrash takes a panic and its stack, and reports whether it is a test's.
 func (g *goTest) readCrash(line Line) bool {
 	if g.crash == nil {
-		g.crash = &goCrash{lines: []Line{kept(line)}, timedOut: strings.HasPrefix(line.Text, "panic: test timed out")}
+		g.crash = &goCrash{first: kept(line), timedOut: strings.HasPrefix(line.Text, "panic: test timed out")}
 		if g.current != nil && !g.crash.timedOut {
 			g.crash.victims = []*goRun{g.current}
 		}
@@ -184,6 +200,7 @@ func (g *goTest) readCrash(line Line) bool {
 			g.crash.victims = appendNew(g.crash.victims, maxFailed, run)
 		}
 	}
+	g.crash.stack.add(line)
 	if !g.crash.inStack {
 		g.crash.last, g.crash.inStack = kept(line), strings.HasPrefix(line.Text, "goroutine ")
 	}
@@ -206,11 +223,11 @@ func (g *goTest) settleCrash() {
 	}
 	for _, run := range crash.victims {
 		if run.FirstLine == 0 {
-			run.extend(crash.lines[0])
+			run.extend(crash.first)
 			run.endAt(crash.last.Time)
 		}
 		run.extend(crash.last)
-		run.Failed, run.reported, run.output.panic = true, true, crash.lines
+		run.Failed, run.reported, run.output.crash = true, true, crash.stack
 	}
 	g.crash = nil
 }
@@ -237,11 +254,11 @@ func (g *goTest) endPackage(suite string) (failed bool) {
 	var tests []Test
 	for _, run := range g.runs {
 		if run.Failed {
-			run.output.blame(&run.Test)
-			tests = append(tests, run.Test)
+			run.output.blame(&run.testRun)
+			run.endAtComplaint()
+			tests = append(tests, run.result())
 		} else if run.FirstLine > 0 && (g.unfinished == nil || run.FirstLine > g.unfinished.FirstLine) {
-			run.Assertion = run.output.errors.best()
-			g.unfinished = &run.Test
+			g.unfinished = &run.testRun
 		}
 	}
 	slices.SortFunc(tests, compareLines)

@@ -43,7 +43,7 @@ func (s *gotestsumSummary) read(e *entry) bool {
 			return true
 		}
 	case s.current != nil:
-		if s.current.output.read(e) && e.Text != "" {
+		if s.current.output.read(&s.current.testRun, e) && e.Text != "" {
 			s.current.LastLine = e.Number
 		}
 		return true
@@ -57,7 +57,7 @@ func (s *gotestsumSummary) openFailure(line Line) bool {
 		return false
 	}
 	test := Test{Suite: clip(match[1]), Name: clip(match[2]), Duration: seconds(match[4]), FirstLine: line.Number, LastLine: line.Number}
-	s.current = &goRun{Test: test, output: goOutput{result: kept(line)}}
+	s.current = &goRun{testRun: testRun{Test: test}, output: goOutput{result: kept(line)}}
 	if rerun, err := strconv.Atoi(match[3]); err == nil && len(s.lastRerun) < maxFailed {
 		if s.lastRerun == nil {
 			s.lastRerun = map[testID]int{}
@@ -75,22 +75,22 @@ func (s *gotestsumSummary) closeFailure() {
 	case run.Name == "":
 		// The package's own output: a build failure, or the panic that ended the tests listed next.
 		s.ofPackage = run
-		if len(run.output.panic) == 0 && !slices.ContainsFunc(run.output.last, func(l Line) bool { return !isBuildFailure(l.Text) }) {
+		if len(run.output.crash.lines) == 0 && !slices.ContainsFunc(run.output.logged, func(m goMessage) bool { return !isBuildFailure(m.text()) }) {
 			s.broken = true
 		} else {
 			run.Name = run.Suite
-			run.output.blame(&run.Test)
-			s.failures.put(run.Test)
+			run.output.blame(&run.testRun)
+			s.failures.put(run.result())
 		}
 	default:
 		if crash := s.ofPackage; crash != nil && crash.Suite == run.Suite && run.FirstLine == run.LastLine {
-			run.output.panic, run.FirstLine, run.LastLine = crash.output.panic, crash.FirstLine, crash.LastLine
+			run.output.crash, run.FirstLine, run.LastLine = crash.output.crash, crash.FirstLine, crash.LastLine
 			if whole := s.failures.index[testID{run.Suite, run.Suite}]; whole != nil {
 				whole.Name = ""
 			}
 		}
-		run.output.blame(&run.Test)
-		s.failures.put(run.Test)
+		run.output.blame(&run.testRun)
+		s.failures.put(run.result())
 	}
 }
 
@@ -119,7 +119,10 @@ func (s *gotestsumSummary) amend(tests []Test) []Test {
 			at, tests = len(tests), append(tests, failure)
 		}
 		if test := &tests[at]; s.recovered[testID{failure.Suite, failure.Name}] {
-			test.Failed, test.Assertion, test.WaitedFor = false, nil, nil
+			test.recover()
+			if test.Complaint.Line.Text == "" {
+				test.Complaint = failure.Complaint
+			}
 		} else if !test.Failed || test.FirstLine == test.LastLine {
 			*test = failure
 		}

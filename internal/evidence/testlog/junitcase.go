@@ -16,7 +16,7 @@ var (
 
 // junitCase reads a testcase element.
 type junitCase struct {
-	Test
+	testRun
 	class, writtenName                   string
 	skipped, hasStatus, countsAssertions bool
 
@@ -27,10 +27,12 @@ type junitCase struct {
 	// A failure's text is read in each framework's way, since only the whole shows whose it is.
 	message  message
 	goOutput goOutput
-	raised   []Line
+	pytest   pytestFailure
 	bats     batsFailure
 
 	began, failedAt time.Time
+	// over is set when the timeline has reached the failure.
+	over bool
 }
 
 func newCase(e element, line int) *junitCase {
@@ -88,11 +90,11 @@ func (c *junitCase) readFailure(text string, number int, output func(Line)) {
 		e := entry{Line: line}
 		switch {
 		case c.isGo() && line.Text != "Failed":
-			c.goOutput.read(&e)
+			c.goOutput.read(&c.testRun, &e)
 		case c.bats.test.Suite != "" || strings.Contains(line.Text, "in test file "):
 			c.bats.read(&e)
-		case pytestRaised.MatchString(line.Text):
-			c.raised = appendLines(c.raised, maxAssertion, Line{Number: line.Number, Text: strings.TrimSpace(line.Text)[1:]})
+		case pytestRaised.MatchString(line.Text) || hasAnyPrefix(line.Text, ">") || strings.Contains(line.Text, ".py:"):
+			c.pytest.read(&entry{Line: kept(line)})
 		}
 		if output != nil && !e.echo && strings.TrimSpace(line.Text) != "" {
 			output(line)
@@ -102,14 +104,21 @@ func (c *junitCase) readFailure(text string, number int, output func(Line)) {
 
 // readTimeline takes the case's output, for its namespaces and Ginkgo's times.
 func (c *junitCase) readTimeline(line Line) {
-	c.noteNamespace(line.Text)
+	// Ginkgo's timeline goes on with the cleanup.
+	if c.over = c.over || failureLabel.MatchString(strings.TrimSpace(line.Text)); c.over || !c.Failed {
+		c.noteNamespace(line.Text)
+	} else {
+		// The output stands after the failure in the file, but came before it.
+		line.Number = c.FirstLine
+		c.note(line)
+	}
 	if c.began.IsZero() {
 		c.began = ginkgoTime(line.Text)
 	}
 }
 
 func (c *junitCase) finish() Test {
-	test := c.Test
+	test := &c.testRun
 	switch {
 	case !c.failedAt.IsZero():
 		test.endAt(c.failedAt)
@@ -121,19 +130,18 @@ func (c *junitCase) finish() Test {
 	}
 	switch {
 	case !test.Failed:
-		return test
-	case len(c.raised) > 0:
-		test.blame(c.raised)
+	case len(c.pytest.raised.lines) > 0:
+		c.pytest.blame(test)
 	case c.bats.test.Suite != "":
-		c.bats.shell.blame(&test)
+		test.uses, test.Namespaces = c.bats.test.uses, c.bats.test.Namespaces
+		c.bats.blame(test)
 	case c.isGo():
-		c.goOutput.blame(&test)
+		c.goOutput.blame(test)
 	default:
-		test.WaitedFor = refsInLines(c.message.lines)
-		test.blame(c.message.assertion())
+		test.fail(&c.message)
 	}
-	if len(test.Assertion) == 0 {
-		test.Assertion = appendLines(nil, 1, Line{Number: test.FirstLine, Text: cmp.Or(c.writtenName, test.Name)})
+	if test.Failed && test.Complaint.Line.Text == "" {
+		test.blame(Complaint{}, []Line{{Number: test.FirstLine, Text: cmp.Or(c.writtenName, test.Name)}})
 	}
-	return test
+	return test.result()
 }

@@ -83,7 +83,8 @@ func sharePanic(tests []Test) []Test {
 	crash, shared := tests[at], false
 	for i := range tests {
 		if test := &tests[i]; test.Failed && !explains(*test) {
-			test.Assertion, test.FirstLine, test.LastLine, shared = crash.Assertion, crash.FirstLine, crash.LastLine, true
+			test.Assertion, test.Complaint, shared = crash.Assertion, crash.Complaint, true
+			test.FirstLine, test.LastLine = crash.FirstLine, crash.LastLine
 		}
 	}
 	if shared {

@@ -37,6 +37,9 @@ func (l *ledger) add(test Test) *Test {
 func (l *ledger) put(test Test) *Test {
 	id := testID{test.Suite, test.Name}
 	if earlier := l.index[id]; earlier != nil {
+		if !test.Failed && (earlier.Failed || earlier.Retried) {
+			test.Retried, test.Complaint = true, earlier.Complaint
+		}
 		if earlier.Failed || !test.Failed {
 			*earlier = test
 			return earlier
@@ -114,4 +117,23 @@ func seconds(text string) time.Duration {
 		return 0
 	}
 	return max(duration, 0)
+}
+
+// onClock returns when a line that was printed at one time, and says that it is of a time of day, was written.
+// A runner may hold output back. A difference of whole quarters of an hour is one of zones instead.
+func onClock(timeOfDay string, printed time.Time) time.Time {
+	const day, longestJob, zoneStep, moment = 24 * time.Hour, 6 * time.Hour, 15 * time.Minute, 3 * time.Second
+	clock, err := time.Parse(time.TimeOnly, timeOfDay)
+	if err != nil || printed.IsZero() {
+		return printed
+	}
+	written := printed.Truncate(day).Add(clock.Sub(clock.Truncate(day)))
+	if written.After(printed) {
+		written = written.Add(-day)
+	}
+	lag := printed.Sub(written)
+	if lag > longestJob || (lag-lag.Round(zoneStep)).Abs() < moment {
+		return printed
+	}
+	return written
 }

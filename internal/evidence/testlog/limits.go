@@ -7,18 +7,22 @@ import (
 
 // What is kept of a file is bounded, since a fork's pull request writes every byte of it.
 const (
-	maxLine       = 64 << 10 // bytes read of one line
-	maxKeptText   = 2 << 10  // bytes kept of a line or a name
-	maxElement    = 32 << 20 // bytes of one XML tag or text
-	maxDepth      = 64       // nested JUnit suites
-	maxPassed     = 10000    // passed tests of one file
-	maxFailed     = 1000     // failed tests of one file
-	maxRunning    = 2000     // tests under way at once
-	maxHeldBack   = 32 << 20 // bytes of `go test -json` that wait for another package to end
-	maxMessage    = 40       // lines of a failure message to choose the assertion from
-	maxAssertion  = 8        // lines of an assertion
-	maxRefs       = 128      // objects that one test waited for
-	maxNamespaces = 16       // namespaces of one test
+	maxLine         = 64 << 10 // bytes read of one line
+	maxKeptText     = 2 << 10  // bytes kept of a line or a name
+	maxElement      = 32 << 20 // bytes of one XML tag or text
+	maxDepth        = 64       // nested JUnit suites
+	maxPassed       = 10000    // passed tests of one file
+	maxFailed       = 1000     // failed tests of one file
+	maxRunning      = 2000     // tests under way at once
+	maxHeldBack     = 32 << 20 // bytes of `go test -json` that wait for another package to end
+	maxMessage      = 40       // lines of a failure message to choose the assertion from
+	maxMessageLines = 200      // lines of a failure message, with the values that it dumps
+	maxQuotedValue  = 300      // bytes of a value in a complaint's line or message
+	maxAddresses    = 8        // hosts of one complaint
+	maxUses         = 256      // objects and namespaces that one test used
+	maxAssertion    = 8        // lines of an assertion
+	maxRefs         = 128      // objects that one test waited for
+	maxNamespaces   = 16       // namespaces of one test
 )
 
 // clip returns a bounded copy of text, so that keeping it does not keep the line that it came from.

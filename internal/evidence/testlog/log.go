@@ -134,7 +134,7 @@ func (l *logReader) readStructure(line Line, raw string) bool {
 	l.fromRunner = l.fromRunner || isRunnerLine(line.Text)
 	switch {
 	case l.step.inHeader && !strings.HasPrefix(line.Text, errorMarker):
-		l.step.readHeader(line.Text)
+		l.step.readHeader(line)
 	case strings.HasPrefix(line.Text, groupMarker+"Run "):
 		l.opening = &Line{Number: line.Number, Text: line.Text, Time: line.Time}
 	case endsJob(line.Text):

@@ -97,6 +97,10 @@ func (t *sourced) absorb(other *sourced) {
 	if t.Start.IsZero() && t.End.IsZero() {
 		t.Start, t.End = other.Start, other.End
 	}
+	t.Used = addRefs(slices.Clone(t.Used), other.Used...)
+	if other.Retried && !t.Failed && !t.Retried {
+		t.Retried, t.Complaint = true, other.Complaint
+	}
 	t.WaitedFor = addRefs(slices.Clone(t.WaitedFor), other.WaitedFor...)
 	t.Namespaces = appendNew(slices.Clone(t.Namespaces), maxNamespaces, other.Namespaces...)
 }

@@ -7,56 +7,109 @@ import (
 )
 
 var (
-	sourceLocation = regexp.MustCompile(`^(?:\[[\w ()]+\] )?\S+\.go:\d+(?: \+0x[0-9a-f]+)?$`)
-	// messageFiller matches rules, framing and the fields of a Go value that Gomega dumps.
+	sourceLocation = regexp.MustCompile(`^(?:\[[\w ()]+\] )?(\S+\.go:\d+)(?: \+0x[0-9a-f]+)?$`)
+	// messageFiller matches rules, framing, the frames of Java's stacks and the fields of a Go value that Gomega dumps.
 	messageFiller = regexp.MustCompile(`^(?:[-=_ ]+$|=== [A-Z]+\b|--- (?:FAIL|PASS|SKIP): |In \[.*\] at: |[\]{}\[],?$|<[^>]*>: ?\{?$|` +
-		`\w+: .*[,{\[]$|<[^>]*>\{$|0x[0-9a-f]+,|Failed$|occurred$)`)
-	diffStart    = regexp.MustCompile(`^--- (?:expected$|\w+:\S*/\S+$)`)
+		`\w+: (?:\S+|".*"|\{.*\})?[,{\[]$|\w+: <.*[,{]$|<[^>]*>\{$|0x[0-9a-f]+,|Failed$|occurred$|at [\w$./<>]+\(.*\)$|Std(?:Out|Err)>$|` +
+		`(?:\S+\.go:\d+: )?failed in step \S+$|(?:\S+/)?v\d\w*/[A-Z]\w*/\S+$|Error Trace:|Test: +\t)`)
+	diffStart    = regexp.MustCompile(`^--- (?:[Ee]xpected$|\w+:\S*/\S+$)`)
 	failureLabel = regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\] `)
-	// leadIn matches lines that only announce the complaint.
-	leadIn = regexp.MustCompile(`^(?:Timed out after [\d.]+s\.|Failed after [\d.]+s\.|Test Panicked|(?:Received u|U)nexpected error:|Expected error:|` +
-		`Expected success, but got an error:|The function passed to \w+ (?:failed|returned) .*:|\S*v\d\w*/[A-Z]\w*/\S+|(?:\S+\.go:\d+: )?failed in step \S+)$`)
+	// failurePosition matches the source position with which Ginkgo ends a failure, or OpenShift's runner and Go begin one.
+	failurePosition = regexp.MustCompile(`^In \[.*\] at: (\S+:\d+)|^fail \[(\S+:\d+)\]: |^([\w./-]+\.go:\d+):(?: |$)`)
 )
 
-// message gathers a framework's failure message, without its filler, diffs and stack traces.
+func isFiller(text string) bool {
+	return sourceLocation.MatchString(text) || messageFiller.MatchString(text)
+}
+
+// message gathers a framework's failure message, without its stack traces.
 type message struct {
-	lines  []Line
-	inDiff bool
-	ended  bool
+	// lines keep their indentation, which is part of Gomega's and testify's formats.
+	lines []Line
+	// source is where the test failed, and frame the first of its own in a stack.
+	source, frame string
+	ended         bool
 }
 
 func (m *message) add(line Line) {
 	text := strings.TrimSpace(line.Text)
-	switch {
-	case m.ended || len(m.lines) >= maxMessage:
-	case hasAnyPrefix(text, "Full Stack Trace", "goroutine ", "This is the Progress Report", "Here's a current progress report"):
+	m.addFrame(text)
+	if m.ended || text == "" {
+		return
+	}
+	if hasAnyPrefix(text, "Full Stack Trace", "goroutine ", "This is the Progress Report", "Here's a current progress report") {
 		m.ended = true
-	case diffStart.MatchString(text):
-		m.inDiff = true
-	case m.inDiff && (text == "" || hasAnyPrefix(line.Text, " ", "\t", "+", "-", "@@")):
-	default:
-		m.inDiff = false
-		if !sourceLocation.MatchString(text) && !messageFiller.MatchString(text) {
-			line.Text = failureLabel.ReplaceAllLiteralString(text, "")
-			m.lines = appendLines(m.lines, maxMessage, line)
+		return
+	}
+	indent := line.Text[:indentation(line.Text)]
+	text = text[len(failureLabel.FindString(text)):]
+	if match := failurePosition.FindStringSubmatch(text); match != nil && (len(indent) <= len("        ") || m.source == "") {
+		if m.source == "" {
+			m.source = clip(match[1] + match[2] + match[3])
+		}
+		if match[1] == "" && len(m.lines) == 0 {
+			text = text[len(match[0]):]
 		}
 	}
-}
-
-// assertion returns the message with its complaint first.
-func (m *message) assertion() []Line {
-	lines := slices.Clone(m.lines)
-	first := slices.IndexFunc(lines, func(l Line) bool { return !leadIn.MatchString(l.Text) })
-	// A bare "Expected" needs the lines after it, and says less than the timeout before it.
-	if first > 0 && lines[first].Text != "Expected" {
-		complaint := lines[first]
-		lines = slices.Insert(slices.Delete(lines, first, first+1), 0, complaint)
+	// What follows the dump of a large value matters more than the rest of the dump.
+	const shallow = 6
+	deep := len(m.lines) > maxMessage && len(indent) > indentation(m.lines[0].Text)+shallow
+	if text != "" && !deep && len(m.lines) < maxMessageLines {
+		m.lines = append(m.lines, Line{Number: line.Number, Text: clip(indent + text), Time: line.Time})
 	}
-	return lines[:min(len(lines), maxAssertion)]
 }
 
-// blame gives a failed test its assertion and the objects that it names.
-func (t *Test) blame(assertion []Line) {
-	t.Failed, t.Assertion = true, assertion
-	t.WaitedFor = addRefs(t.WaitedFor, refsInLines(assertion)...)
+// addFrame takes a line that may be of a stack.
+func (m *message) addFrame(text string) {
+	if m.frame == "" {
+		m.frame = ownFrame(text)
+	}
+}
+
+func (m *message) addAll(lines []Line) {
+	for _, line := range lines {
+		m.add(line)
+	}
+}
+
+// words returns the lines that say something: no filler and no diff.
+func (m *message) words() []Line {
+	var words []Line
+	diffDepth := -1
+	for _, line := range m.lines {
+		text := strings.TrimSpace(line.Text)
+		switch {
+		case diffStart.MatchString(text):
+			diffDepth = indentation(line.Text)
+		case diffDepth >= 0 && (indentation(line.Text) > diffDepth || hasAnyPrefix(text, "+", "-", "@@")):
+		case isFiller(text):
+		default:
+			diffDepth = -1
+			line.Text = testifyField.ReplaceAllLiteralString(line.Text, "")
+			words = appendLines(words, maxMessage, line)
+		}
+	}
+	return words
+}
+
+// complaint reads the message in the first format that fits it.
+func (m *message) complaint() Complaint {
+	formats := []func([]Line) (Complaint, bool){readPanic, readTestify, readGomega, readDeclarative, readException}
+	var c Complaint
+	known := slices.ContainsFunc(formats, func(read func([]Line) (Complaint, bool)) (ok bool) {
+		c, ok = read(m.lines)
+		return ok
+	})
+	if !known {
+		c = readProse(m.words())
+	}
+	if c.Kind == Crashed && m.frame != "" {
+		c.Source = m.frame
+	}
+	for _, source := range []string{m.source, m.frame} {
+		if c.Source == "" {
+			c.Source = source
+		}
+	}
+	return c
 }

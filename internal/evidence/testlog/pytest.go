@@ -11,7 +11,7 @@ var (
 	pytestHeading = regexp.MustCompile(`^_+ (?:ERROR (?:at \w+ of|collecting) )?(.*[^_ ].*?) _+$`)
 	pytestCapture = regexp.MustCompile(`^-+ Captured \w+(?: (\w+))? -+$`)
 	// pytestResult matches a result before its test's id, as in the summary and with xdist, or after it.
-	pytestResult = regexp.MustCompile(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR) (\S+\.py)(?:::(.+?))?(?: - .*)?|(\S+\.py)::(.+?) (PASSED|FAILED|ERROR)(?: +\[ *\d+%\])?)$`)
+	pytestResult = regexp.MustCompile(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|RERUN) (\S+\.py)(?:::(.+?))?(?: - .*)?|(\S+\.py)::(.+?) (PASSED|FAILED|ERROR|RERUN)(?: +\[ *\d+%\])?)$`)
 	pytestFailed = regexp.MustCompile(`\d+ (?:failed|error)`)
 )
 
@@ -66,14 +66,15 @@ func (p *pytest) readTotals(text string) bool {
 func (p *pytest) readFailures(e *entry) {
 	if match := pytestHeading.FindStringSubmatch(e.Text); match != nil && !strings.HasPrefix(e.Text, "_ _ ") {
 		p.closeFailure()
-		p.failure = &pytestFailure{test: Test{Name: pytestName(match[1]), FirstLine: e.Number, LastLine: e.Number}, heading: kept(e.Line)}
+		p.failure = &pytestFailure{heading: kept(e.Line)}
+		p.failure.test.Test = Test{Name: pytestName(match[1]), FirstLine: e.Number, LastLine: e.Number}
 	} else if p.failure != nil {
 		p.failure.read(e)
 	}
 }
 
 func (p *pytest) readResult(line Line) bool {
-	if !containsAny(line.Text, "PASSED", "FAILED", "ERROR") {
+	if !containsAny(line.Text, "PASSED", "FAILED", "ERROR", "RERUN") {
 		return false
 	}
 	match := pytestResult.FindStringSubmatch(line.Text)
@@ -81,14 +82,19 @@ func (p *pytest) readResult(line Line) bool {
 		return false
 	}
 	file, id := clip(match[2]+match[4]), match[3]+match[5]
-	test := Test{Name: pytestName(id), Suite: file, FirstLine: line.Number, LastLine: line.Number}
+	test := testRun{Test: Test{Name: pytestName(id), Suite: file, FirstLine: line.Number, LastLine: line.Number}}
 	if id == "" {
 		test.Name = file
 	}
 	earlier := p.results.index[testID{test.Suite, test.Name}]
 	if match[1]+match[6] != "PASSED" {
-		test.blame([]Line{kept(line)})
-	} else if earlier != nil && earlier.Failed {
+		var m message
+		if _, reason, ok := strings.Cut(line.Text, " - "); ok {
+			m.add(Line{Number: line.Number, Text: reason, Time: line.Time})
+		}
+		test.blame(m.complaint(), []Line{line})
+		test.Retried = match[1]+match[6] == "RERUN"
+	} else if earlier != nil && earlier.Failed && !earlier.Retried {
 		return true
 	}
 	// Only a result printed as the test ends says when that was.
@@ -97,7 +103,7 @@ func (p *pytest) readResult(line Line) bool {
 	} else if match[6] != "" || strings.HasPrefix(line.Text, "[gw") {
 		test.End = line.Time
 	}
-	p.results.put(test)
+	p.results.put(test.result())
 	return true
 }
 
@@ -124,14 +130,18 @@ func (p *pytest) endSession() bool {
 	for _, report := range p.failures.list() {
 		reports[report.Name] = append(reports[report.Name], report)
 	}
-	results := p.results.list()
+	results, previous := p.results.list(), p.first.Time
 	for _, test := range results {
 		if same := reports[test.Name]; test.Failed && len(same) > 0 {
 			same[0].Suite, same[0].End = test.Suite, test.End
 			test, reports[test.Name] = same[0], same[1:]
 		}
 		if !test.End.IsZero() {
-			test.Start = p.first.Time
+			test.Start, previous = previous, test.End
+		}
+		if test.Failed && test.Retried {
+			// Only its rerun is listed, so it then passed.
+			test.recover()
 		}
 		p.tests.put(test)
 	}
@@ -149,62 +159,13 @@ func (p *pytest) endSession() bool {
 func (p *pytest) busy() bool { return p.inSession }
 
 func (p *pytest) outcome() outcome {
-	var running *Test
+	var running *testRun
 	if p.inSession {
-		running = &Test{Name: "pytest"}
+		running = &testRun{Test: Test{Name: "pytest"}}
 		running.extend(p.first)
 	}
 	p.endSession()
 	done := p.tests.outcome()
 	done.running, done.concluded, done.broken = running, p.concluded, p.broken
 	return done
-}
-
-// pytestFailure reads one failure's traceback and captured output.
-type pytestFailure struct {
-	test    Test
-	heading Line
-	// raised is the last exception of a chain: the lines that pytest marks with "E".
-	raised   []Line
-	inRaised bool
-	errors   errorLines
-	captured bool
-	tornDown bool
-}
-
-func (f *pytestFailure) read(e *entry) {
-	if match := pytestCapture.FindStringSubmatch(e.Text); match != nil {
-		f.captured, f.tornDown = true, match[1] == "teardown"
-		return
-	}
-	if e.Diagnostic = f.tornDown; f.tornDown {
-		return
-	}
-	f.test.LastLine = e.Number
-	text, raised := strings.CutPrefix(e.Text+" ", "E ")
-	switch {
-	case raised && !f.captured:
-		if !f.inRaised {
-			f.raised = nil
-		}
-		f.raised = appendLines(f.raised, maxBurst, Line{Number: e.Number, Text: text, Time: e.Time})
-	case !f.captured && hasAnyPrefix(e.Text, "    ", ">"):
-		e.echo = true
-	case !e.echo:
-		f.errors.add(e.Line, weigh(e.Text))
-		f.test.noteNamespace(e.Text)
-	}
-	f.inRaised = raised
-}
-
-func (f *pytestFailure) finish() Test {
-	lines := f.raised
-	if len(lines) == 0 {
-		lines = f.errors.best()
-	}
-	if lines = appendLines(lines, maxAssertion, f.errors.bursts[plainError]...); len(lines) == 0 {
-		lines = appendLines(nil, 1, f.heading)
-	}
-	f.test.blame(lines)
-	return f.test
 }

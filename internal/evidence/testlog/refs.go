@@ -30,21 +30,30 @@ var refPatterns = []refPattern{
 	{Regexp: pattern(`(?:^|[ /])v\d\w*/(?P<kind>[A-Z]\w*) @ (?:(?P<ns>[a-z0-9][-a-z0-9]*)/)?(?:(?P<name>NAME)|\*)?$`)},
 	{Regexp: pattern(`^(?:\S+/)?v\d\w*/(?P<kind>[A-Z]\w*)/OBJECT(?:$| - )`)},
 	// kuttl.
-	{Regexp: pattern(`(?:resource|---) (?P<kind>[A-Z]\w*):(?P<ns>[-a-z0-9]*)/(?P<name>NAME)?`)},
+	{Regexp: pattern(`(?:resource |--- |^)(?P<kind>[A-Z]\w*):(?P<ns>[-a-z0-9]*)/(?P<name>NAME)?`)},
 	// kubectl and the API server.
 	{Regexp: pattern(`timed out waiting for the condition on (?P<kind>[a-z][\w.-]*)/(?P<name>NAME)`)},
 	{Regexp: pattern(`\b(?P<kind>deployment|daemon set|statefulset) "(?P<name>NAME)" (?:rollout to finish|exceeded its progress deadline)`)},
-	{Regexp: pattern(`(?:^|: )(?P<kind>[A-Za-z][\w.-]*) "(?P<name>NAME)" not found`), prose: true},
+	{Regexp: pattern(`(?:^|: |The |fulfilled on )(?P<kind>[A-Za-z][\w.-]*) "(?P<name>NAME)"(?: not found| is forbidden| is invalid| already exists|: the object)`), prose: true},
+	{Regexp: pattern(`\((?:get|put|post|patch|delete) (?P<kind>[a-z][\w.-]*) (?P<name>NAME)\)`)},
+	{Regexp: pattern(`/v\d\w*/namespaces/(?P<ns>[-a-z0-9]+)/(?P<kind>[a-z]+)(?:/(?P<name>NAME))?`)},
 	// Helm and Flux.
-	{Regexp: pattern(`[\[ ](?P<kind>[A-Z]\w*)/OBJECT status: `)},
+	{Regexp: pattern(`[\[ ](?P<kind>[A-Z]\w*)/OBJECT (?:status: |not ready)`)},
+	{Regexp: pattern(`\b(?P<kind>job|pod) (?P<name>NAME) failed(?:$|: )`)},
+	{Regexp: pattern(`resource not ready, name: (?P<name>NAME), kind: (?P<kind>\w+)`)},
 	// Cozystack.
 	{Regexp: pattern(`Non-ready (?P<kind>[A-Z]\w*): OBJECT`)},
 	{Regexp: pattern(`node-join failed|fewer than \d+ tenant nodes Ready`), kind: "MachineDeployment"},
 	// Cluster API, the Kubernetes e2e framework, and tests that write as they do.
 	{Regexp: pattern(`(?:^|[ (])(?P<kind>[A-Za-z]+) "?(?P<ns>[a-z0-9][-a-z0-9]*)/(?P<name>NAME)`), prose: true},
-	{Regexp: pattern(`(?i:waiting for (?:the )?(?P<kind>[a-z]+)) "(?P<name>NAME)"(?: in namespace "?(?P<ns>NAME))?`), prose: true},
+	{Regexp: pattern(`\b(?P<kind>[A-Za-z]+):? ["']?(?P<name>NAME)["']? in (?:the )?(?:namespace|ns):? ["']?(?P<ns>[-a-z0-9]+)`), prose: true},
+	{Regexp: pattern(`(?i:(?:for|creat\w+|delet\w+|updat\w+|get\w*) (?:the )?(?P<kind>[a-z]+)) ["'](?P<name>NAME)["']`), prose: true},
+	{Regexp: pattern(`(?i:for (?P<kind>[a-z]+)) (?P<name>NAME) to (?:be|become|reach|have|complete)\b`), prose: true},
 	{Regexp: pattern(`(?i:control ?plane (?:machines?|nodes?)\b.*\b(?:exist|ready|created|provisioned)|No Control Plane machines came into existence)`), kind: "Machine"},
 }
+
+// notNames are the words that follow a kind in prose, where a name could stand.
+var notNames = strings.Fields("is are was exists created deleted found running ready status state count deletion creation pods or and logs events")
 
 func refsInLines(lines []Line) []Ref {
 	var refs []Ref
@@ -85,7 +94,8 @@ func (p refPattern) ref(match []string) (Ref, bool) {
 	kind, known := kinds.Guess(written), kinds.Lookup(written).Kind != ""
 	// In prose "no" is not short for Node, and an API group vouches for any kind.
 	isKind := known && (len(written) >= len(kind) || written == strings.ToUpper(written)) || strings.Contains(written, ".")
-	return Ref{Kind: kind, Namespace: group("ns"), Name: group("name")}, !p.prose || isKind
+	isWord := p.prose && slices.Contains(notNames, group("name"))
+	return newRef(written, group("ns"), group("name")), !p.prose || isKind && !isWord
 }
 
 // addRefs appends refs to list. Of two that may be the same object it keeps the one that says more.
@@ -106,36 +116,4 @@ func addRefs(list []Ref, refs ...Ref) []Ref {
 // covers reports whether other is r, or r with what it lacks filled in.
 func (r Ref) covers(other Ref) bool {
 	return r.Kind == other.Kind && (r.Namespace == "" || r.Namespace == other.Namespace) && (r.Name == "" || r.Name == other.Name)
-}
-
-var namespaceNotice = regexp.MustCompile(`(?:(?:Creating|Created|Destroying|Deleting|Using) (?:test )?namespace:? "?([a-z0-9][-a-z0-9]*)(?:"|\.*$| +[-@(] ?)|^\s*namespace/([-a-z0-9]+) created)`)
-
-// noteNamespace takes the namespace from a line that says the test made or removed one.
-func (t *Test) noteNamespace(text string) {
-	if strings.Contains(text, "namespace") {
-		if match := namespaceNotice.FindStringSubmatch(text); match != nil {
-			t.addNamespace(match[1] + match[2])
-		}
-	}
-}
-
-// noteObject takes the namespace of an object that the test worked on.
-func (t *Test) noteObject(ref Ref) {
-	if ref.Kind == "Namespace" {
-		t.addNamespace(ref.Name)
-	}
-	t.addNamespace(ref.Namespace)
-}
-
-// noteCommand takes the namespaces of the objects that a command waits for or reads.
-func (t *Test) noteCommand(command string) {
-	for _, ref := range refsInCommand(command) {
-		t.addNamespace(ref.Namespace)
-	}
-}
-
-func (t *Test) addNamespace(name string) {
-	if name != "" {
-		t.Namespaces = appendNew(t.Namespaces, maxNamespaces, clip(name))
-	}
 }

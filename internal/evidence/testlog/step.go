@@ -3,9 +3,15 @@ package testlog
 import (
 	"hash"
 	"hash/fnv"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+)
+
+var (
+	checkPassed    = regexp.MustCompile(`^\W*(?:ok|OK|PASS(?:ED)?(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$`)
+	sectionHeading = regexp.MustCompile(`^(?:(?:-{3,}|={2,}>?|#{2,}|>{2,}) +\S|\W*(?i:test)(?: \d+)?: )`)
 )
 
 // step reads the output of one step of a job. A log that the runner did not write is a single step.
@@ -17,6 +23,8 @@ type step struct {
 	hasHeader, inHeader bool
 	// isScript is set for a `run:` step, which may print errors and still succeed.
 	isScript bool
+	// script holds the last lines of its source.
+	script []Line
 
 	*attempt
 	// earlier is the last attempt that was retried and had something to say.
@@ -34,14 +42,15 @@ type step struct {
 // attempt is a step's output since it began or last said that it would retry.
 type attempt struct {
 	frameworks []framework
-	own        Test
-	errors     errorLines
+	own        testRun
 	shell      shellOutput
 	// makeFailed is the line at which make gave up: all that a bare log may have to show for a failure.
 	makeFailed int
 	// dumped is set once diagnostics have been printed.
 	dumped bool
-	done   *outcome
+	// passedCheck is set when the last line said that a check passed, and sectioned once another has begun after one.
+	passedCheck, sectioned bool
+	done                   *outcome
 }
 
 func newStep(name string) *step {
@@ -49,20 +58,22 @@ func newStep(name string) *step {
 }
 
 func newAttempt() *attempt {
-	return &attempt{frameworks: newFrameworks(), errors: errorLines{keepFirst: true}}
+	return &attempt{frameworks: newFrameworks(), shell: shellOutput{errors: errorLines{keepFirst: true}}}
 }
 
 func (s *step) openHeader(title string) {
 	s.hasHeader, s.inHeader, s.isScript = true, true, !actionTitle.MatchString(title)
-	s.readHeader(title)
+	s.readHeader(Line{Text: title})
 }
 
-func (s *step) readHeader(text string) {
+func (s *step) readHeader(line Line) {
+	text := line.Text
 	_, _ = s.header.Write([]byte(text)) // A hash never fails.
 	s.inHeader = text != endGroupMarker
 	s.isScript = s.isScript || strings.HasPrefix(text, "shell: ")
-	if waitsForObjects(text) {
-		s.shell.source(text)
+	if line.Number > 0 {
+		s.shell.source(line)
+		s.script = appendLatest(s.script, maxMessage, kept(line))
 	}
 }
 
@@ -131,17 +142,20 @@ func (s *step) offer(line Line) entry {
 // readOwn takes a line that belongs to no test.
 func (s *step) readOwn(e *entry) {
 	if command, ok := cutTrace(e.Text); ok {
-		s.shell.command(e.Line, command)
+		s.shell.command(&s.own, e.Line, command)
 	}
 	if e.echo || e.Text == "" {
 		return
 	}
+	if s.passedCheck && sectionHeading.MatchString(e.Text) {
+		// A script of several checks has gone on to the next, and what the others used is not this one's.
+		s.own, s.sectioned = testRun{}, true
+		s.shell = shellOutput{waits: s.shell.waits, errors: errorLines{keepFirst: true}}
+	}
+	s.passedCheck = matchIf(containsAny(e.Text, "ok", "OK", "PASS", "passed"), checkPassed, e.Text) != nil
 	s.own.extend(e.Line)
-	s.own.noteNamespace(e.Text)
-	weight := weigh(e.Text)
-	s.errors.add(e.Line, weight)
-	s.shell.noteWaits(e.Text)
-	if weight == boilerplate && strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") {
+	s.shell.output(&s.own, e.Line)
+	if strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") && weigh(e.Text) == boilerplate {
 		s.makeFailed = e.Number
 	}
 }
@@ -154,7 +168,7 @@ func (s *step) endAt(line Line) {
 }
 
 func (s *step) retry() {
-	if s.errors.present() || anyFailed(s.outcome().tests) {
+	if s.shell.errors.present() || anyFailed(s.outcome().tests) {
 		s.earlier = s.attempt
 	}
 	s.attempt = newAttempt()
@@ -170,7 +184,7 @@ func (s *step) finish(endOfFile, fromRunner bool) outcome {
 	if s.earlier != nil && len(done.tests) == 0 && done.running == nil && len(s.aborts) == 0 && (done.failed || !fromRunner) {
 		earlier := s.earlier.outcome()
 		done.tests = earlier.tests
-		if s.errors.telling() {
+		if s.shell.errors.telling() {
 			done.broken = done.failed
 		} else if done.failed {
 			s.attempt, done.broken = s.earlier, earlier.broken
@@ -184,52 +198,73 @@ func (s *step) finish(endOfFile, fromRunner bool) outcome {
 
 // failure describes the step itself as a failed test.
 func (s *step) failure(done outcome) Test {
-	test := s.own
-	test.Name, test.Failed, test.Step = s.name, true, true
-	if !s.started.IsZero() && s.earlier == nil {
-		test.Start = s.started
+	run := s.own
+	if !s.started.IsZero() && s.earlier == nil && !s.sectioned {
+		run.Start = s.started
 	}
-	test.Assertion = appendLines(nil, maxAssertion, s.aborts...)
-	if running := done.running; running != nil {
-		test.Interrupted, test.Suite, test.Namespaces = running.Name, running.Suite, running.Namespaces
-		test.WaitedFor = running.WaitedFor
-		test.FirstLine, test.Start = running.FirstLine, running.Start
+	running := done.running
+	if running != nil {
+		end, last := run.End, run.LastLine
+		run = *running
+		run.Interrupted, run.End, run.LastLine = running.Name, end, last
+	} else if !s.sectioned {
+		s.useScript(&run)
 	}
-	if len(s.aborts) == 0 {
-		test.Assertion = s.complaint(done.running)
-	}
+	run.Name, run.Step = s.name, true
+	s.blame(&run, running != nil)
+	test := run.result()
 	if test.FirstLine == 0 && len(test.Assertion) > 0 {
 		test.extend(test.Assertion[0])
 	}
-	if done.running == nil {
-		test.WaitedFor = s.shell.waitedFor(test.Assertion)
+	if running == nil {
 		test.leaveOut(done.tests)
 	}
 	// An error may have come before the interrupted test began.
 	for _, line := range test.Assertion {
 		test.FirstLine = min(test.FirstLine, line.Number)
 	}
+	if c := test.Complaint; c.Kind != Exited && toolError.MatchString(c.Line.Text) && c.Line.Time.After(test.Start) {
+		test.End = c.Line.Time
+	}
 	test.LastLine = max(test.LastLine, test.FirstLine)
 	test.Duration = test.End.Sub(test.Start)
 	return test
 }
 
-// complaint picks the step's most telling lines.
-func (s *step) complaint(running *Test) []Line {
-	var lines []Line
-	if running != nil {
-		lines = running.Assertion
+// useScript takes the namespaces that a step's own script names. Its objects are known from what it printed.
+func (s *step) useScript(run *testRun) {
+	for _, line := range s.script {
+		if !inspection.MatchString(line.Text) && !strings.HasPrefix(line.Text, "#") {
+			for _, namespace := range parseCommand(line.Text).namespaces {
+				run.use(line, Ref{Namespace: namespace})
+			}
+		}
 	}
-	if s.errors.telling() || len(lines) == 0 {
-		lines = appendLines(s.errors.best(), maxAssertion, lines...)
+}
+
+// blame gives the step its complaint. An interrupted test's own comes before any error that the step survived.
+func (s *step) blame(run *testRun, interrupted bool) {
+	var exit []Line
+	if s.exit != nil && !s.shell.errors.telling() {
+		exit = []Line{*s.exit}
 	}
-	if s.exit != nil && !slices.ContainsFunc(lines, statesAnError) {
-		lines = appendLines(lines, maxAssertion, *s.exit)
+	switch {
+	case len(s.aborts) > 0:
+		c := run.Complaint
+		if !interrupted && s.shell.last.Number > 0 {
+			c.Command = s.shell.last
+		}
+		c = Complaint{Line: s.aborts[0], Message: strings.TrimPrefix(s.aborts[0].Text, errorMarker), Command: c.Command, Targets: run.WaitedFor}
+		run.blame(c, s.aborts)
+	case interrupted && !s.shell.errors.telling() && len(run.recent) > 0 && run.Complaint.Line.Text == "":
+		run.blame(readError([]Line{innermost(run.recent)}), slices.Concat(s.shell.errors.best(), exit))
+	case !interrupted || s.shell.errors.telling() || run.Complaint.Line.Text == "":
+		s.shell.blame(run, exit...)
 	}
-	if len(lines) == 0 {
-		lines = appendLines(nil, 1, s.lastShown)
+	if run.Complaint.Line.Text == "" {
+		run.blame(Complaint{}, []Line{s.lastShown})
 	}
-	return lines
+	run.Failed = true
 }
 
 // leaveOut narrows a step's bounds so that they do not take in the tests that ran before or after its error.

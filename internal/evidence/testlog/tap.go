@@ -10,7 +10,7 @@ import (
 var (
 	tapPlan   = regexp.MustCompile(`^1\.\.(\d+)$`)
 	tapResult = regexp.MustCompile(`^(not )?ok \d+ (?:- )?(.*?)(?: (?:# )?in (\d+) ?ms)?(?: # (?i:(skip|todo)\b.*|timeout after .*))?$`)
-	batsFile  = regexp.MustCompile(`in test file (\S+?)\.bats, line \d+`)
+	batsFile  = regexp.MustCompile(`in test file (\S+?)\.bats, line (\d+)`)
 	// batsCommand matches the source line that bats quotes.
 	batsCommand = regexp.MustCompile("^\\s*`(.*)' failed(?: with status \\d+| due to timeout)?$")
 )
@@ -75,6 +75,9 @@ func (t *tap) record(match []string, line Line) {
 	}
 	// Within a run, files may share a title; only a later run is a retry.
 	for _, earlier := range t.earlier[test.Name] {
+		if match[1] == "" && (earlier.Failed || earlier.Retried) {
+			test.Retried, test.Complaint = true, earlier.Complaint
+		}
 		earlier.Name = ""
 	}
 	delete(t.earlier, test.Name)
@@ -83,7 +86,7 @@ func (t *tap) record(match []string, line Line) {
 	switch {
 	case match[4] != "":
 	case match[1] != "":
-		t.failure = &batsFailure{test: test, result: t.previous}
+		t.failure = &batsFailure{test: testRun{Test: test}, result: t.previous}
 	default:
 		t.tests.add(test)
 	}
@@ -103,7 +106,7 @@ func (t *tap) outcome() outcome {
 	done := t.tests.outcome()
 	done.concluded = t.planned > 0 && !t.busy() && len(done.tests) > 0
 	if t.busy() {
-		done.running = &Test{Name: "test " + strconv.Itoa(t.seen+1)}
+		done.running = &testRun{Test: Test{Name: "test " + strconv.Itoa(t.seen+1)}}
 		done.running.extend(t.previous)
 	}
 	return done
@@ -111,25 +114,26 @@ func (t *tap) outcome() outcome {
 
 // batsFailure reads what bats says of a failed test: where it failed, the command, and then its output.
 type batsFailure struct {
-	test   Test
+	test   testRun
 	result Line
+	source string
 	shell  shellOutput
 }
 
 func (b *batsFailure) read(e *entry) {
 	if match := batsCommand.FindStringSubmatch(e.Text); match != nil {
 		e.echo = true
-		b.shell.source(match[1])
 		b.shell.action = kept(e.Line)
 		b.shell.last = b.shell.action
-		b.test.noteCommand(match[1])
+		b.test.noteCommand(Line{Number: e.Number, Text: match[1], Time: e.Time})
+		// The output that follows is also of the commands before this one.
+		b.test.namespace = ""
 	} else if match := batsFile.FindStringSubmatch(e.Text); match != nil {
-		b.test.Suite = clip(path.Base(match[1]))
+		b.test.Suite, b.source = clip(path.Base(match[1])), clip(match[1]+".bats:"+match[2])
 	} else if _, traced := cutTrace(e.Text); traced {
 		e.echo = true
 	} else if !hasAnyPrefix(strings.TrimSpace(e.Text), "(from function ", "from function ") {
-		e.Diagnostic = !b.shell.output(e.Line)
-		b.test.noteNamespace(e.Text)
+		e.Diagnostic = !b.shell.output(&b.test, e.Line)
 	}
 	if !e.Diagnostic {
 		b.test.LastLine = e.Number
@@ -137,10 +141,17 @@ func (b *batsFailure) read(e *entry) {
 }
 
 func (b *batsFailure) finish() Test {
-	test := b.test
-	b.shell.blame(&test)
-	if len(test.Assertion) == 0 {
-		test.Assertion = appendLines(nil, 1, b.result)
+	b.blame(&b.test)
+	return b.test.result()
+}
+
+func (b *batsFailure) blame(test *testRun) {
+	if b.shell.blame(test); test.Complaint.Line.Text == "" {
+		test.blame(Complaint{}, []Line{b.result})
 	}
-	return test
+	test.Complaint.Source = b.source
+	// bats prints the command before its output, so all that the test printed came before the failure.
+	for i := range test.uses {
+		test.uses[i].line = 0
+	}
 }

@@ -1,0 +1,169 @@
+package testlog
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	selectorInText = regexp.MustCompile(`(?i:selector|labels?|matching)[ :=]+["'{\[]?((?:[\w./-]+!?==?[\w.-]+,? ?)+)`)
+	timeoutInText  = regexp.MustCompile(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|\d+(?:\.\d+)?)(?: ?(sec|min))?`)
+	// stateInText matches the state that a wait was for, in prose.
+	stateInText = regexp.MustCompile(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(ready|available|established|complete|deleted|removed|gone)d?\b|\b(deletion|disappear)\b`)
+	// genericMessage matches a message that any assertion could have.
+	genericMessage = regexp.MustCompile(`^(?:Expected |Should |Not equal|should have |Condition never|An error is expected|assert |` +
+		`(?i:(?:error: )?(?:context deadline exceeded|timed out waiting for the condition|exit status \d+|test timed out|timed out after \S+)$)|A \w+ timeout occurred)`)
+)
+
+// fail gives the test the complaint of a framework's message.
+func (r *testRun) fail(m *message) {
+	c := m.complaint()
+	if c.Kind == Exited {
+		// The error is only an exit status, so the reason is in what the command printed.
+		if printed := innermost(r.recent); printed.Number > 0 {
+			inner := readError([]Line{printed})
+			c.Kind, c.Line, c.Message, c.Error = inner.Kind, inner.Line, inner.Message, inner.Error
+		}
+		c.Command = cmp.Or(c.Command, r.command)
+	}
+	if c.Kind == Waited && c.Error == "" && c.Want+c.Got == "" && len(r.recent) > 0 {
+		c.Error = pollError(r.recent, c.Line)
+	}
+	r.blame(c, m.words())
+}
+
+// pollError returns the error of a wait's last poll, if the test logged one just before it gave up.
+func pollError(recent []Line, gaveUp Line) string {
+	for _, line := range slices.Backward(recent) {
+		if line.Number >= gaveUp.Number || line.Text == "" {
+			continue
+		}
+		if !soundsLikeError(line.Text) || isBareTimeout(line.Text) || wantsError.MatchString(line.Text) {
+			return ""
+		}
+		return clip(cmp.Or(lastTry(line.Text), line.Text))
+	}
+	return ""
+}
+
+// blame fails the test with a complaint, which it completes from what the test was doing. The other lines go into the assertion.
+func (r *testRun) blame(c Complaint, others []Line) {
+	if c.Line.Text == "" && len(others) > 0 {
+		c.Line, c.Message = kept(others[0]), others[0].Text
+	}
+	doing := r.doing(c)
+	// A poll's failure does not repeat its command.
+	polled := c.Kind != Crashed && c.Command.Number == 0 && r.command.Number > r.activity.Number && r.command.Number <= c.Line.Number
+	if polled && (c.Kind != Asserted || r.step.Number > 0) {
+		c.Command = r.command
+	}
+	c.aim(others, doing)
+	for i, target := range c.Targets {
+		c.Targets[i] = r.place(target)
+	}
+	c.Targets = addRefs(nil, c.Targets...)
+	if c.Kind == Waited {
+		c.describeWait(doing)
+	}
+	if genericMessage.MatchString(c.Message) {
+		file, _, _ := strings.Cut(path.Base(c.Source), ":")
+		context := cmp.Or(r.step.Text, doing.Text, shorten(c.Command.Text, maxQuotedValue), strings.Trim(file, "."))
+		c.Message = strings.TrimPrefix(strings.TrimRight(context, ".: ")+": ", ": ") + c.Message
+	}
+	c.Line, c.Command = kept(c.Line), kept(c.Command)
+	c.Message, c.Error, c.Want, c.Got = clip(c.Message), clip(c.Error), clip(c.Want), clip(c.Got)
+	r.Failed, r.Complaint, r.WaitedFor = true, c, c.Targets
+	r.Assertion = appendLines(nil, maxAssertion, c.Line)
+	for _, line := range others {
+		if !strings.Contains(c.Line.Text, strings.TrimSpace(line.Text)) {
+			r.Assertion = appendLines(r.Assertion, maxAssertion, line)
+		}
+	}
+}
+
+// doing returns the line in which the test last said that it was waiting or checking, if it then went on to nothing else.
+func (r *testRun) doing(c Complaint) Line {
+	for _, line := range []Line{r.activity, r.step} {
+		if line.Number != c.Line.Number && c.Kind != Crashed && waitNarration.MatchString(line.Text) {
+			return line
+		}
+	}
+	return Line{}
+}
+
+// aim fills in what the complaint is about: from its own words, its command, and else from what the test was doing.
+func (c *Complaint) aim(others []Line, doing Line) {
+	own := c.Message
+	if c.Error == "" && c.Want != "" {
+		own = strings.ReplaceAll(own, c.Want, "")
+	}
+	c.Targets = addRefs(c.Targets, refsInText(own)...)
+	c.Targets = addRefs(c.Targets, refsInText(c.Error)...)
+	if c.Want == "" || c.Kind == Waited {
+		c.Targets = addRefs(c.Targets, refsInLines(others[:min(len(others), maxAssertion)])...)
+	}
+	called := parseCommand(c.Command.Text)
+	if len(c.Targets) > 0 {
+		// What a command lists by selector is already named, one by one.
+		called.targets = slices.DeleteFunc(called.targets, func(ref Ref) bool { return ref.Name == "" && c.Kind != Waited })
+	}
+	for i, target := range c.Targets {
+		if target.Namespace == "" && len(called.namespaces) == 1 && target.Name != "" {
+			c.Targets[i] = newRef(target.Kind, called.namespaces[0], target.Name)
+		}
+	}
+	c.Targets = addRefs(c.Targets, called.targets...)
+	if len(c.Targets) == 0 || c.Kind == Waited && c.Targets[0].Name == "" {
+		c.Targets = addRefs(c.Targets, refsInText(doing.Text)...)
+	}
+	c.Selector, c.Release = called.selector, called.release
+	if match := selectorInText.FindStringSubmatch(own + "\n" + doing.Text); match != nil && c.Selector == "" {
+		c.Selector = strings.ReplaceAll(strings.TrimRight(match[1], ", ."), " ", "")
+		if len(c.Targets) == 0 && containsAny(own+doing.Text, "pod", "Pod") {
+			c.Targets = []Ref{{Kind: "Pod"}}
+		}
+	}
+	c.Addresses = appendNew(called.addresses, maxAddresses, addressesInError(c.Error)...)
+	if c.Kind == Exited && called.waits {
+		c.Kind = Waited
+	}
+	if c.Kind == Waited || called.waits && called.waitsFor != "" {
+		c.For, c.Timeout = cmp.Or(c.For, called.waitsFor), cmp.Or(c.Timeout, called.timeout)
+	}
+}
+
+// describeWait fills in from prose what a wait was for, and how long it lasted.
+func (c *Complaint) describeWait(doing Line) {
+	text := c.Message + "\n" + doing.Text
+	if match := stateInText.FindStringSubmatch(text); match != nil && c.For == "" && c.Release.Name == "" && len(c.Targets) > 0 {
+		state := strings.ToLower(match[1] + match[2])
+		c.For = "delete"
+		if slices.Contains([]string{"ready", "available", "established", "complete"}, state) {
+			c.For = "condition=" + strings.ToUpper(state[:1]) + state[1:]
+		}
+	}
+	if match := timeoutInText.FindStringSubmatch(text); match != nil && c.Timeout == 0 {
+		if unit := match[2]; unit != "" {
+			c.Timeout = duration(match[1] + unit[:1])
+		} else if strings.ContainsAny(match[1], "hms") {
+			c.Timeout = duration(match[1])
+		}
+	}
+	if c.Timeout == 0 && !doing.Time.IsZero() {
+		c.Timeout = max(c.Line.Time.Sub(doing.Time), 0).Round(time.Second)
+	}
+}
+
+// place completes an object's namespace from the test's earlier use of it, since kubectl's errors leave it out.
+func (r *testRun) place(ref Ref) Ref {
+	for _, u := range slices.Backward(r.uses) {
+		if ref.Namespace == "" && ref.Name != "" && strings.EqualFold(u.Kind, ref.Kind) && u.Name == ref.Name {
+			ref.Namespace = u.Namespace
+		}
+	}
+	return ref
+}

@@ -1,0 +1,179 @@
+package testlog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// gomegaValue matches the first line of a value as Gomega formats it: "<type | address>: value".
+	gomegaValue = regexp.MustCompile(`^<([^<>]+?)(?: \| [^<>]*)?>:(?: (.*))?$`)
+	gomegaPoll  = regexp.MustCompile(`^(Timed out|Failed|Context was cancelled.*|Told to stop trying.*) after ([\d.]+)s\.$`)
+	// gomegaPolled matches the line between a poll's description and what its last try came to.
+	gomegaPolled = regexp.MustCompile(`^The (?:function|matcher) passed to \w+ (?:failed at (\S+) with|returned the following error|failed with):$`)
+	// gomegaError matches the line before an error that was not wanted.
+	gomegaError = regexp.MustCompile(`(?:^|: )(?:Unexpected error|Expected success, but got an error|Expected error|` +
+		`Unexpected non-nil/non-zero (?:extra )?argument at index \d+|The \w+ passed to \w+ returned the following error):$`)
+	errorType  = regexp.MustCompile(`(?i)err|aggregate|fundamental|withStack|withMessage`)
+	errorField = regexp.MustCompile(`\b(?:s|msg|Message): ("(?:[^"\\]|\\.)+")`)
+)
+
+// gomegaPart is a line of a Gomega failure, with the value that is indented under it, if any.
+type gomegaPart struct {
+	Line
+	valueType string
+	value     []Line
+}
+
+// splitGomega cuts a failure into its parts. It returns none if no value is formatted in Gomega's way.
+func splitGomega(lines []Line) []gomegaPart {
+	var parts []gomegaPart
+	depth, found := -1, false
+	for _, line := range lines {
+		text := strings.TrimSpace(line.Text)
+		switch match := gomegaValue.FindStringSubmatch(text); {
+		case text == "":
+		case depth > 0 && indentation(line.Text) >= depth:
+			line.Text = line.Text[depth:]
+			parts[len(parts)-1].value = append(parts[len(parts)-1].value, line)
+		case match != nil && len(parts) > 0:
+			depth, found = indentation(line.Text), true
+			line.Text = match[2]
+			parts[len(parts)-1].valueType, parts[len(parts)-1].value = match[1], []Line{line}
+		default:
+			depth, found = -1, found || gomegaPoll.MatchString(text)
+			parts = append(parts, gomegaPart{Line: kept(line)})
+		}
+	}
+	if !found {
+		return nil
+	}
+	return parts
+}
+
+// readGomega reads "Expected … to …", "Unexpected error: … occurred", and what Eventually and Consistently put around them.
+func readGomega(lines []Line) (Complaint, bool) {
+	parts := splitGomega(lines)
+	if len(parts) == 0 {
+		return Complaint{}, false
+	}
+	var frame Complaint
+	var described []Line
+	for i, part := range parts {
+		if match := gomegaPolled.FindStringSubmatch(part.Text); match != nil {
+			frame.Source = match[1]
+		}
+		switch match := gomegaPoll.FindStringSubmatch(part.Text); {
+		case match != nil:
+			frame.Line, frame.Timeout = part.Line, seconds(match[2])
+			if match[1] == "Timed out" || strings.HasPrefix(match[1], "Context") {
+				frame.Kind = Waited
+			}
+		case part.value != nil:
+			return frame.around(readMatcher(parts[i:], described)), true
+		case !gomegaPolled.MatchString(part.Text) && !isFiller(part.Text):
+			described = append(described, part.Line)
+		}
+	}
+	if len(described) == 0 {
+		frame.Message = frame.Line.Text
+		return frame, true
+	}
+	return frame.around(readProse(described)), true
+}
+
+// around returns the complaint of a poll's last try as that of the poll.
+func (c Complaint) around(try Complaint) Complaint {
+	try.Source = cmp.Or(c.Source, try.Source)
+	if c.Kind == Waited {
+		try.Kind, try.Timeout = Waited, c.Timeout
+	}
+	return try
+}
+
+// readMatcher reads what a matcher says, from the line before its first value on.
+func readMatcher(parts []gomegaPart, described []Line) Complaint {
+	actual, verb := parts[0], gomegaPart{}
+	if len(parts) > 1 && hasAnyPrefix(parts[1].Text, "to ", "not to ") {
+		verb = parts[1]
+	}
+	met := gomegaError.MatchString(actual.Text) || actual.isError() && slices.Contains([]string{"to be nil", "to succeed", ""}, verb.Text)
+	if met {
+		if before := gomegaError.ReplaceAllString(actual.Text, ""); before != "" && before != "Expected" {
+			described = append(described, Line{Number: actual.Number, Text: before, Time: actual.Time})
+		}
+		return readError(actual.errorText()).describedAs(described)
+	}
+	c := Complaint{Kind: Asserted, Got: actual.valueText(), Want: cmp.Or(verb.valueText(), strings.TrimPrefix(verb.Text, "to be "))}
+	negated := strings.HasPrefix(verb.Text, "not ")
+	if negated && verb.value != nil {
+		c.Want = "not " + c.Want
+	}
+	words := []string{actual.Text, briefly(c.Got), verb.Text}
+	if verb.value != nil {
+		words = append(words, briefly(verb.valueText()))
+	}
+	c.Message = joinWords(words...)
+	c.Line = Line{Number: actual.Number, Time: actual.Time, Text: joinWords(actual.quote(), verb.quote())}
+	// The test wanted one error and met another.
+	otherError := actual.isError() || actual.valueType == "string" && len(actual.value) <= 2 && soundsLikeError(c.Got)
+	if otherError && !negated && !strings.Contains(verb.Text, "equal") || actual.isError() && !negated {
+		c.Error = c.Got
+	}
+	if len(described) > 0 {
+		description := joinLines(described)
+		c.Message = strings.TrimRight(description.Text, ".: ") + ": " + c.Message
+		c.Line = joinLines([]Line{description, c.Line})
+		if actual.valueType == "bool" {
+			// The description is all that says anything, and may hold the error.
+			prose := readProse(described)
+			prose.Want, prose.Got = cmp.Or(prose.Want, c.Want), cmp.Or(prose.Got, c.Got)
+			return prose
+		}
+	}
+	return c
+}
+
+func (p gomegaPart) isError() bool { return errorType.MatchString(p.valueType) }
+
+// errorText returns an error's own words, which stand before the dump of its fields or, in old releases, after it.
+func (p gomegaPart) errorText() []Line {
+	var words []Line
+	inDump := false
+	for _, line := range p.value {
+		switch {
+		case inDump:
+			inDump = line.Text != "}" && line.Text != "]"
+		case line.Text == "{" || line.Text == "[" || strings.HasPrefix(line.Text, "<") && strings.HasSuffix(line.Text, "{"):
+			inDump = true
+		case line.Text != "" && (!hasAnyPrefix(line.Text, "{", "[<", "<") || strings.HasPrefix(line.Text, `{"`)):
+			words = append(words, line)
+		}
+	}
+	if len(words) > 0 {
+		return words
+	}
+	for _, line := range p.value {
+		if match := errorField.FindStringSubmatch(line.Text); match != nil {
+			return unquoteLines(line, match[1])
+		}
+	}
+	return []Line{joinLines(append([]Line{p.Line}, p.value...))}
+}
+
+func (p gomegaPart) valueText() string {
+	if p.isError() {
+		return joinLines(p.errorText()).Text
+	}
+	return joinLines(p.value).Text
+}
+
+// quote returns the part on one line, with a long value cut short.
+func (p gomegaPart) quote() string {
+	if p.value == nil {
+		return p.Text
+	}
+	return joinWords(p.Text, "<"+p.valueType+">:", shorten(p.valueText(), maxQuotedValue))
+}

@@ -1,0 +1,193 @@
+package testlog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// errorWords matches what errors say and a bare assertion does not.
+	errorWords = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:err(?:ors?)?|fail(?:ed|ure|s)?|fatal|unable to|cannot|can't|could ?n[o']t|denied|refused|` +
+		`killed|exceeded|not found|invalid|forbidden|unauthorized|unavailable|EOF|no such|already exists|broken pipe|too many|` +
+		`etcdserver|x509|tls|http2|(?:i/o|handshake) timeout|connection (?:reset|lost|closed|timed out)|no route to|unreachable|` +
+		`no (?:endpoints|matches for|space left|healthy upstream)|bad gateway|gateway time-?out|not allowed|not permitted|being terminated)` +
+		`(?:$|[\s"'),:;\]!]|\.$|\. )|^(?:curl|wget): |\b(?:HTTP\S*|status(?: code)?):? [45]\d\d\b`)
+	// gaveUp matches the words with which a wait ends.
+	gaveUp = regexp.MustCompile(`(?i)\btime(?:d ?| )?out\b.*\b(?:wait|for the condition)|\btime(?:d | )?out (?:hit |reached |expired )?after \d|` +
+		`\bwait\w*\b.*(?:time(?:d |-)?out|deadline exceeded)|\bfailed (?:to wait|waiting)|\b(?:gave|giving) up\b|\bnever (?:became|came|reached|got|went|satisfied)|` +
+		`\b(?:not|n't|still|fewer than)\b.*\b(?:within|after|in) \d+(?:\.\d+)? ?(?:m?s|m|h|sec|min|attempts|retries|tries)|\bunsuccessful after \d+ retries|` +
+		`\bdid(?: not|n't) (?:become|reach|come up|complete|finish|converge)|\bin time\b|not ready\. status: |\btimeout (?:occurred|exceeded)|` +
+		`exceeded its progress deadline|exceeded \d+ sec timeout|^Timeout [>(]`)
+	// bareTimeout matches an error that ends by saying only that time ran out. client-go's rate limiter is merely the first to notice.
+	bareTimeout = regexp.MustCompile(`(?i)(?:^|[:*;,] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
+		`rate: Wait\(n=\d+\) would exceed context deadline|timed? ?out|signal: killed|exit (?:status|code) 124)[.)"]*$`)
+	// remoteCall matches the errors of a request, whose deadline is its own and no wait's.
+	remoteCall = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|etcdserver|Unable to connect`)
+	lastError  = regexp.MustCompile(`(?i)(?:\blast (?:seen |observed )?err(?:or)?(?: was)?[:=]? |deadline exceeded[:;,] |for the condition[:;,] |` +
+		`after \d[\w. ]*: |returned an error: )(.+?)(?:\.? Sleeping for .*)?$`)
+	retryWords = regexp.MustCompile(`(?i)\bretry(?:ing)?\b|\btry(?:ing)? again(?: in |\.\.\.)|will try again|\bignor(?:ed|ing)\b|\bnot \w+ yet\b|\battempt #?\d`)
+
+	// comparisons match the ways in which tests say what they got and wanted.
+	comparisons = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)\b(?:expected|expecting|expect|wanted|want)\b:? ?(?P<want>.*?)[,;]? \(?(?:but )?(?:got|was|found|actual(?:ly)?|received|have|saw)\b *[:=]? ?(?P<got>.*?)\)?$`),
+		regexp.MustCompile(`(?i)(?:\b(?:got|have|actual|found|received|returned|was|is)\b[:=]?| =) ?(?P<got>.*?)[,;]? \(?(?:but )?(?:wanted|want|expected|expecting)\b[:=]? ?(?P<want>.*?)\)?$`),
+		regexp.MustCompile(`assertion failed: (?P<got>.*) \(.*\) != (?P<want>.*) \(.*\)`),
+	}
+	// wantsError matches a test that says it wanted an error.
+	wantsError = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing|s)?|want(?:ed|s)?|should(?: have)?|must|supposed)\b[^:]*?` +
+		`(?:\berr|\bfail|\bden[iy]|\breject|\bforbid|\brefus|\bconflict|not ?found)|\bdid(?: not|n't) (?:fail|raise|return an err)`)
+	wantsNoError = regexp.MustCompile(`(?i)\b(?:not|no|never|without|nil)\b[\w ]{0,20}\b(?:err|fail)|n't [\w ]{0,20}\b(?:err|fail)|\berr\w* to be nil|^<?nil>?$`)
+	// assertionWords matches a complaint about a value.
+	assertionWords = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing)?|want(?:ed)?|should|must|mismatch|differs?|not equal|assertion failed)\b|\(-\w+,? \+\w+\)`)
+)
+
+func soundsLikeError(text string) bool { return errorWords.MatchString(text) }
+
+func isRetry(text string) bool {
+	return containsAny(text, "etry", "again", "gnor", " yet", "ttempt") && retryWords.MatchString(text) && !gaveUp.MatchString(text)
+}
+
+// readProse reads a failure in a test's own words, which may be an error, a comparison or neither.
+func readProse(lines []Line) Complaint {
+	lines = slices.DeleteFunc(appendLines(nil, maxMessage, lines...), func(l Line) bool { return isFiller(l.Text) })
+	if len(lines) == 0 {
+		return Complaint{}
+	}
+	line := lines[0]
+	if len(lines) > 1 && hasAnyPrefix(strings.ToLower(lines[1].Text), "got", "want", "expected", "actual", "but") {
+		line = joinLines(lines[:min(len(lines), 3)])
+	}
+	if _, _, ok := cutCommand(line.Text); ok && !wantsError.MatchString(line.Text) {
+		return readError(lines)
+	}
+	c := Complaint{Kind: Asserted, Line: line, Message: line.Text}
+	wanted := wantsError.MatchString(line.Text) && !wantsNoError.MatchString(line.Text)
+	switch compared := c.readComparison(); {
+	case compared:
+		if wantsNoError.MatchString(c.Want) && !wanted || soundsLikeError(c.Got) && !wantsNoError.MatchString(c.Got) {
+			c.Error = c.Got
+		}
+	case wanted:
+	case soundsLikeError(line.Text) && (!assertionWords.MatchString(line.Text) || soundsLikeError(afterColon(line.Text))),
+		bareTimeout.MatchString(line.Text):
+		return readError(lines)
+	default:
+		// An error may follow a line that only introduces it.
+		if at := slices.IndexFunc(lines, func(l Line) bool { return weigh(l.Text) == plainError }); at > 0 && !assertionWords.MatchString(line.Text) {
+			return readError(lines[at:]).describedAs(lines[:1])
+		}
+		if strings.HasSuffix(line.Text, ":") && len(lines) > 1 {
+			c.Line = joinLines(lines[:min(len(lines), 3)])
+		}
+	}
+	if gaveUp.MatchString(line.Text) {
+		c.Kind, c.Error = Waited, cmp.Or(c.Error, lastTry(line.Text))
+	}
+	return c
+}
+
+func afterColon(text string) string {
+	_, rest, _ := strings.Cut(text, ": ")
+	return rest
+}
+
+// readComparison fills Want and Got, if the message has both.
+func (c *Complaint) readComparison() bool {
+	// Parsers say "expected X, found Y" of their input.
+	if containsAny(c.Message, "error validating", "error parsing", "cannot unmarshal", "Error from server", "yaml: line", "rpc error") &&
+		!wantsError.MatchString(c.Message) && !strings.Contains(c.Message, "want ") {
+		return false
+	}
+	for _, pattern := range comparisons {
+		if match := pattern.FindStringSubmatch(c.Message); match != nil {
+			got := match[pattern.SubexpIndex("got")]
+			c.Want, c.Got = unquote(match[pattern.SubexpIndex("want")]), unquote(got)
+			if !soundsLikeError(got) {
+				c.Message = strings.Replace(c.Message, got, cmp.Or(briefly(got), got), 1)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// readError reads text that is known to be an error, and may hold a command and all that it printed.
+func readError(lines []Line) Complaint {
+	lines = appendLines(nil, maxMessage, lines...)
+	if len(lines) == 0 {
+		return Complaint{}
+	}
+	var c Complaint
+	line, context := lines[0], ""
+	if wrapped, before, ok := cutCommand(line.Text); ok {
+		c.Command, context = Line{Number: line.Number, Text: wrapped.command, Time: line.Time}, before
+		if printed := append(unquoteLines(line, wrapped.output), lines[1:]...); len(printed) > 0 {
+			line = cmp.Or(innermost(printed), line)
+		}
+	} else if len(lines) > 1 && (strings.HasSuffix(line.Text, ":") || strings.Contains(line.Text, "exit status ") || !soundsLikeError(line.Text)) {
+		if inner := innermost(lines); inner.Number > 0 && inner.Text != line.Text {
+			line = inner
+		}
+	}
+	c.Kind, c.Line, c.Error = Called, line, strings.TrimPrefix(line.Text, errorMarker)
+	c.Message = strings.TrimPrefix(context+": ", ": ") + c.Error
+	limited := strings.Contains(c.Error, "client rate limiter Wait")
+	switch {
+	case remoteCall.MatchString(c.Error) && !limited:
+		if at := remoteCall.FindStringIndex(c.Error); gaveUp.MatchString(c.Error[:at[0]]) {
+			c.Kind = Waited
+		}
+	case bareTimeout.MatchString(c.Error):
+		c.Kind, c.Error = Waited, ""
+	case gaveUp.MatchString(c.Error):
+		c.Kind, c.Error = Waited, lastTry(c.Error)
+	case onlyExited.MatchString(c.Error):
+		c.Kind, c.Error = Exited, ""
+	}
+	return c
+}
+
+// lastTry returns the error of the last poll from the message with which a wait gave up, or "".
+func lastTry(text string) string {
+	if containsAny(text, "status: Failed", "exceeded its progress deadline") {
+		return text
+	}
+	if match := lastError.FindStringSubmatch(text); match != nil && soundsLikeError(match[1]) && !isBareTimeout(match[1]) {
+		return match[1]
+	}
+	if _, rest, ok := strings.Cut(text[max(strings.Index(text, "ait"), 0):], ": "); ok && soundsLikeError(rest) && !gaveUp.MatchString(rest) && !isBareTimeout(rest) {
+		return rest
+	}
+	return ""
+}
+
+func isBareTimeout(text string) bool {
+	return bareTimeout.MatchString(text) && !remoteCall.MatchString(text)
+}
+
+// describedAs adds what the test said of an assertion or a call.
+func (c Complaint) describedAs(described []Line) Complaint {
+	if len(described) == 0 {
+		return c
+	}
+	description := joinLines(described[:min(len(described), 2)])
+	description.Text = withoutLogPrefix(description.Text)
+	if c.Error == "" && c.Want+c.Got == "" {
+		// A bare failure says less than its description, which may hold the command's output.
+		own := readProse(described)
+		c.Line, c.Error = cmp.Or(own.Line, description), ""
+		if c.Kind == Exited && own.Error != "" {
+			return own
+		}
+		if c.Kind == Waited || gaveUp.MatchString(description.Text) {
+			c.Kind, c.Error = Waited, lastTry(description.Text)
+		}
+	}
+	if !strings.Contains(description.Text, c.Message) {
+		description.Text = strings.TrimRight(shorten(description.Text, maxQuotedValue), ".: ") + ": " + c.Message
+	}
+	c.Message = description.Text
+	return c
+}
