@@ -178,7 +178,7 @@ func (l *loader) readResults(file archive.File, read func(string, io.Reader, fun
 	var text []byte
 	l.results = append(l.results, read(name, file, func(line testlog.Line) {
 		// What is dumped after a failure is other objects' noise, and not the test's own output.
-		if !line.Diagnostic {
+		if !line.Diagnostic && !line.Echo {
 			text = append(text[:0], line.Text...)
 			l.builder.AddDated(line.Number, text, line.Time)
 		}

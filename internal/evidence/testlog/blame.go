@@ -77,12 +77,17 @@ func (r *testRun) blame(c Complaint, others []Line) {
 	c.Line, c.Command = kept(c.Line), kept(c.Command)
 	c.Message, c.Error, c.Want, c.Got = clip(c.Message), clip(c.Error), clip(c.Want), clip(c.Got)
 	r.Failed, r.Complaint, r.WaitedFor = true, c, c.Targets
-	r.Assertion = appendLines(nil, maxAssertion, c.Line)
-	for _, line := range others {
-		if !strings.Contains(c.Line.Text, strings.TrimSpace(line.Text)) {
-			r.Assertion = appendLines(r.Assertion, maxAssertion, line)
-		}
+	r.Assertion = assertion(c.Line, others)
+}
+
+// assertion returns the lines of a failure with the complaint's first. Where that was joined from several they stay
+// apart, so that a rule can tell what the test got from what it wanted.
+func assertion(complaint Line, lines []Line) []Line {
+	at := slices.IndexFunc(lines, func(l Line) bool { return l.Number == complaint.Number && strings.HasPrefix(complaint.Text, l.Text) })
+	if at >= 0 {
+		return appendLines(nil, maxAssertion, slices.Concat(lines[at:], lines[:at])...)
 	}
+	return appendLines([]Line{complaint}, maxAssertion, lines...)
 }
 
 // doing returns the line in which the test last said that it was waiting or checking, if it then went on to nothing else.

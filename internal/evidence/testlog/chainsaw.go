@@ -159,14 +159,14 @@ func (c *chainsaw) readBody(e *entry) {
 	e.Text = e.Text[min(c.indent, indentation(e.Text)):]
 	e.Diagnostic, e.Time = run.settled, c.clock
 	if match := chainsawSection.FindStringSubmatch(e.Text); match != nil {
-		c.section, e.echo = match[1], true
+		c.section, e.Echo = match[1], true
 		return
 	}
 	if snapshot := snapshotIn(e.Text); snapshot != "" && c.section != "COMMAND" {
 		run.Snapshot = snapshot
 	}
 	command, traced := cutTrace(e.Text)
-	e.echo = c.section == "COMMAND" || traced && c.section != "ERROR"
+	e.Echo = c.section == "COMMAND" || traced && c.section != "ERROR"
 	switch {
 	case run.settled:
 		return

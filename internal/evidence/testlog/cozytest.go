@@ -78,13 +78,13 @@ func (c *cozytest) read(e *entry) bool {
 		c.current.extend(e.Line)
 		c.shell, c.failed, c.replaying = shellOutput{}, nil, false
 	case c.replaying && snapshotIn(e.Text) == "":
-		e.echo, c.replaying = true, e.Text != cozyReplayEnd
+		e.Echo, c.replaying = true, e.Text != cozyReplayEnd
 	case strings.HasPrefix(e.Text, "┊["):
 		c.readFramed(e)
 	case strings.HasPrefix(e.Text, "╰["):
 		return c.readEnd(e)
 	case strings.HasPrefix(e.Text, cozyReplay):
-		e.echo, c.replaying = true, true
+		e.Echo, c.replaying = true, true
 	default:
 		return c.readBetween(e)
 	}
@@ -94,7 +94,7 @@ func (c *cozytest) read(e *entry) bool {
 func (c *cozytest) readFramed(e *entry) {
 	e.Text = e.Text[len(cozyFrame.FindString(e.Text)):]
 	if c.inCommand && continuesCommand(e.Text) {
-		e.echo = true
+		e.Echo = true
 		c.shell.source(e.Line)
 		return
 	}
@@ -102,7 +102,7 @@ func (c *cozytest) readFramed(e *entry) {
 	if !traced {
 		command, traced = e.Text, looksLikeCommand(e.Text)
 	}
-	e.echo, c.inCommand = traced, traced
+	e.Echo, c.inCommand = traced, traced
 	if c.current == nil {
 		return
 	}
@@ -171,7 +171,7 @@ func (c *cozytest) readBetween(e *entry) bool {
 		c.failApp(e.Line)
 	}
 	if c.failed == nil {
-		if c.suite != "" && !e.echo {
+		if c.suite != "" && !e.Echo {
 			c.loose.output(&testRun{}, e.Line)
 		}
 		return false

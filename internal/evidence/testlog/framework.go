@@ -3,7 +3,6 @@ package testlog
 // entry is a line on its way through the frameworks, which may unwrap its text and say what it is.
 type entry struct {
 	Line
-	echo      bool // source, not output
 	annotated bool // had the runner's error marker
 	aftermath bool // follows a failed test, and is a diagnostic unless a framework claims it
 	claimed   bool // belongs to a test or its framework

@@ -132,7 +132,7 @@ func (s *spec) readOutput(e *entry, text string) {
 		if s.began.IsZero() {
 			s.began = ginkgoTime(text)
 		}
-		if !s.dumping && text != "" && !e.echo {
+		if !s.dumping && text != "" && !e.Echo {
 			s.test.LastLine = e.Number
 		}
 	}

@@ -38,7 +38,11 @@ func read(name string, data []byte) (Result, []Line) {
 	if strings.HasSuffix(name, ".xml") {
 		reader = ReadJUnit
 	}
-	result := reader(name, bytes.NewReader(data), func(line Line) { lines = append(lines, line) })
+	result := reader(name, bytes.NewReader(data), func(line Line) {
+		if !line.Echo {
+			lines = append(lines, line)
+		}
+	})
 	return result, lines
 }
 
@@ -85,6 +89,8 @@ func describeTest(test Test) string {
 	switch {
 	case test.Tolerated:
 		status = "TOLERATED"
+	case test.Retried:
+		status = "RETRIED"
 	case test.Step:
 		status = "STEP"
 	case test.Failed:
@@ -103,10 +109,38 @@ func describeTest(test Test) string {
 	for _, line := range test.Assertion {
 		fmt.Fprintf(&b, "  %d: %s\n", line.Number, line.Text)
 	}
-	for _, ref := range test.WaitedFor {
-		fmt.Fprintf(&b, "  waited for %s %s/%s\n", ref.Kind, ref.Namespace, ref.Name)
+	if test.Failed || test.Retried {
+		b.WriteString(describeComplaint(test.Complaint))
+	}
+	if len(test.Used) > 0 {
+		fmt.Fprintf(&b, "  used: %s\n", describeRefs(test.Used...))
 	}
 	return b.String()
+}
+
+func describeComplaint(c Complaint) string {
+	kind := []string{"exited", "waited", "called", "asserted", "crashed"}[c.Kind]
+	text := fmt.Sprintf("  %s: %s\n", kind, c.Message)
+	for _, field := range [][2]string{
+		{"error", c.Error}, {"want", c.Want}, {"got", c.Got}, {"command", c.Command.Text}, {"source", c.Source},
+		{"targets", describeRefs(c.Targets...)}, {"selector", c.Selector}, {"release", describeRefs(c.Release)},
+		{"addresses", strings.Join(c.Addresses, " ")}, {"for", c.For}, {"timeout", c.Timeout.String()},
+	} {
+		if field[1] != "" && field[1] != "0s" {
+			text += fmt.Sprintf("    %s: %s\n", field[0], field[1])
+		}
+	}
+	return text
+}
+
+func describeRefs(refs ...Ref) string {
+	var names []string
+	for _, ref := range refs {
+		if ref != (Ref{}) {
+			names = append(names, strings.TrimSpace(ref.Kind+" "+ref.Namespace+"/"+ref.Name))
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func describeTimes(start, end time.Time) string {

@@ -65,7 +65,7 @@ func (o *goOutput) read(run *testRun, e *entry) bool {
 			o.report.add(Line{Number: e.Number, Text: e.Text[len(goLogLine.FindString(e.Text)):], Time: e.Time})
 		}
 		return o.inReport
-	case e.echo || isGoFraming(e.Text) || strings.TrimSpace(e.Text) == "":
+	case e.Echo || isGoFraming(e.Text) || strings.TrimSpace(e.Text) == "":
 		return true
 	case len(o.crash.lines) > 0 || strings.HasPrefix(e.Text, "panic: ") && !o.dumping:
 		o.crash.add(e.Line)
@@ -139,7 +139,7 @@ func (o *goOutput) readKuttlLog(run *testRun, e *entry, line Line) bool {
 	if started, ok := strings.CutPrefix(line.Text, "running command: ["); ok {
 		command, traced = strings.TrimSuffix(started, "]"), true
 	}
-	e.echo = traced
+	e.Echo = traced
 	if o.kuttl {
 		// After the failure come the namespace's events and its deletion.
 		o.inReport, e.Diagnostic = false, true

@@ -55,6 +55,7 @@ gap: r.xml is cut off at line 3; any tests after that are missing.
 pass "a" lines 2-2 suite=s
 FAIL "b" lines 3-3 suite=s
   3: no pod
+  asserted: no pod
 `
 	if got != want {
 		t.Errorf("got\n%s", got)

@@ -133,7 +133,13 @@ func (j *junitReader) text(data []byte, line int) {
 	case "failure":
 		j.current.readBody(string(data), line, j.output)
 	case "timeline":
-		eachTextLine(string(data), line, j.current.readTimeline)
+		eachTextLine(string(data), line, func(line Line) {
+			j.current.readTimeline(line)
+			// A report does not say which of a case's output is its own, and which a dump.
+			if line.Diagnostic = true; j.output != nil && j.current.Failed && strings.TrimSpace(line.Text) != "" {
+				j.output(line)
+			}
+		})
 	}
 }
 

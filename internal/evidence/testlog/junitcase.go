@@ -96,7 +96,7 @@ func (c *junitCase) readFailure(text string, number int, output func(Line)) {
 		case pytestRaised.MatchString(line.Text) || hasAnyPrefix(line.Text, ">") || strings.Contains(line.Text, ".py:"):
 			c.pytest.read(&entry{Line: kept(line)})
 		}
-		if output != nil && !e.echo && strings.TrimSpace(line.Text) != "" {
+		if line.Echo = e.Echo; output != nil && strings.TrimSpace(line.Text) != "" {
 			output(line)
 		}
 	})

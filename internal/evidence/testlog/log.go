@@ -13,8 +13,8 @@ import (
 
 // ReadLog reads an Actions job log, or a test framework's bare output, as a stream.
 //
-// It calls output, which may be nil, with each line that a program printed: cleaned, not blank, and never
-// echoed source such as a step's script or a shell trace. The line's text is a string that the caller may keep.
+// It calls output, which may be nil, with each line that is not blank, cleaned but with its indentation.
+// The line's text is a string that the caller may keep.
 func ReadLog(file string, r io.Reader, output func(Line)) Result {
 	log := logReader{file: file, output: output, step: newStep(path.Base(file))}
 	if err := eachLine(textenc.Reader(r), log.read); err != nil {
@@ -91,11 +91,17 @@ func (l *logReader) readText(number int, text string) {
 		l.tolerated = appendNew(l.tolerated, maxFailed, clip(name))
 	}
 	shown, ok := l.step.read(line)
-	if ok && l.output != nil {
-		l.output(shown)
+	if ok {
+		l.show(shown)
 	}
-	if ok && strings.Contains(line.Text, "» crust-gather ") && strings.Contains(line.Text, " snapshot TRUNCATED") {
+	if ok && !shown.Echo && strings.Contains(line.Text, "» crust-gather ") && strings.Contains(line.Text, " snapshot TRUNCATED") {
 		l.result.Gaps = appendNew(l.result.Gaps, maxAssertion, fmt.Sprintf("%s says at line %d that a snapshot was cut off.", l.file, number))
+	}
+}
+
+func (l *logReader) show(line Line) {
+	if l.output != nil && strings.TrimSpace(line.Text) != "" {
+		l.output(line)
 	}
 }
 
@@ -135,6 +141,8 @@ func (l *logReader) readStructure(line Line, raw string) bool {
 	switch {
 	case l.step.inHeader && !strings.HasPrefix(line.Text, errorMarker):
 		l.step.readHeader(line)
+		line.Echo = true
+		l.show(line)
 	case strings.HasPrefix(line.Text, groupMarker+"Run "):
 		l.opening = &Line{Number: line.Number, Text: line.Text, Time: line.Time}
 	case endsJob(line.Text):

@@ -39,7 +39,7 @@ func (f *pytestFailure) read(e *entry) {
 		}
 		f.raised.add(Line{Number: e.Number, Text: text, Time: e.Time})
 	case hasAnyPrefix(e.Text, "    ", ">"):
-		e.echo = true
+		e.Echo = true
 		if statement, ok := strings.CutPrefix(e.Text, ">"); ok {
 			f.statement = clip(strings.TrimSpace(statement))
 		}

@@ -1,18 +1,6 @@
 package testlog
 
-import (
-	"fmt"
-	"strings"
-	"testing"
-)
-
-func describeRefs(refs []Ref) string {
-	var words []string
-	for _, ref := range refs {
-		words = append(words, fmt.Sprintf("%s %s/%s", ref.Kind, ref.Namespace, ref.Name))
-	}
-	return strings.Join(words, ", ")
-}
+import "testing"
 
 func TestRefsInText(t *testing.T) {
 	for text, want := range map[string]string{
@@ -37,7 +25,7 @@ func TestRefsInText(t *testing.T) {
 		"there is no read/write access to the file a/b":                                    "",
 		"hr/ingress hr/monitoring":                                                         "",
 	} {
-		if got := describeRefs(refsInText(text)); got != want {
+		if got := describeRefs(refsInText(text)...); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
@@ -55,9 +43,9 @@ func TestRefsInCommand(t *testing.T) {
 		"timeout 9 sh -ec 'until kubectl get tcp a -n b >/dev/null; do :; done'":     "TenantControlPlane b/a",
 		"kubectl wait -f app.yaml --for=condition=Ready":                             "",
 		"kubectl get $kind a":  "",
-		"kubectl delete pod a": "",
+		"kubectl delete pod a": "Pod /a",
 	} {
-		if got := describeRefs(refsInCommand(command)); got != want {
+		if got := describeRefs(parseCommand(command).targets...); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)
 		}
 	}

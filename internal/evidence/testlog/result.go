@@ -12,6 +12,8 @@ type Line struct {
 	// Diagnostic is set on output that was dumped after a failure. Ginkgo prints such lines between
 	// a spec's output and its error, where FirstLine and LastLine cannot leave them out.
 	Diagnostic bool
+	// Echo is set on source and not output: a step's script, a shell's trace, or a runner's replay of what was already printed.
+	Echo bool
 }
 
 // Ref names an object that a test waited for or complained of. Kind is as the API spells it.

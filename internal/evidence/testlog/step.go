@@ -77,7 +77,7 @@ func (s *step) readHeader(line Line) {
 	}
 }
 
-// read takes a line of the step. It returns the line as output, unless it is echoed source or blank.
+// read takes a line of the step. It returns the line as output, unless it is blank.
 func (s *step) read(line Line) (Line, bool) {
 	switch {
 	case isExitCode(line.Text):
@@ -95,10 +95,10 @@ func (s *step) read(line Line) (Line, bool) {
 	}
 	e := s.offer(line)
 	if e.annotated {
-		e.Text, e.echo = errorMarker+e.Text, false
+		e.Text, e.Echo = errorMarker+e.Text, false
 	}
-	shown := !e.echo && strings.TrimSpace(e.Text) != ""
-	if shown {
+	shown := strings.TrimSpace(e.Text) != ""
+	if shown && !e.Echo {
 		s.lastShown = e.Line
 	}
 	switch {
@@ -106,7 +106,7 @@ func (s *step) read(line Line) (Line, bool) {
 		s.dumped = true
 	case !e.claimed:
 		s.readOwn(&e)
-	case !e.echo:
+	case !e.Echo:
 		s.own.extend(line)
 	}
 	return e.Line, shown
@@ -114,7 +114,8 @@ func (s *step) read(line Line) (Line, bool) {
 
 // offer passes a line to each framework until one claims it.
 func (s *step) offer(line Line) entry {
-	e := entry{Line: line, echo: isRunnerEcho(line.Text)}
+	e := entry{Line: line}
+	e.Echo = isRunnerEcho(line.Text)
 	// A problem matcher puts the marker before a framework's own line.
 	e.Text, e.annotated = strings.CutPrefix(line.Text, errorMarker)
 	s.anyError = s.anyError || e.annotated
@@ -128,7 +129,7 @@ func (s *step) offer(line Line) entry {
 		e.Diagnostic, e.claimed = true, true
 	}
 	if _, traced := cutTrace(e.Text); traced {
-		e.echo = true
+		e.Echo = true
 	}
 	for _, f := range s.frameworks {
 		if !e.claimed {
@@ -144,7 +145,7 @@ func (s *step) readOwn(e *entry) {
 	if command, ok := cutTrace(e.Text); ok {
 		s.shell.command(&s.own, e.Line, command)
 	}
-	if e.echo || e.Text == "" {
+	if e.Echo || e.Text == "" {
 		return
 	}
 	if s.passedCheck && sectionHeading.MatchString(e.Text) {

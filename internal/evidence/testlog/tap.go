@@ -122,7 +122,7 @@ type batsFailure struct {
 
 func (b *batsFailure) read(e *entry) {
 	if match := batsCommand.FindStringSubmatch(e.Text); match != nil {
-		e.echo = true
+		e.Echo = true
 		b.shell.action = kept(e.Line)
 		b.shell.last = b.shell.action
 		b.test.noteCommand(Line{Number: e.Number, Text: match[1], Time: e.Time})
@@ -131,7 +131,7 @@ func (b *batsFailure) read(e *entry) {
 	} else if match := batsFile.FindStringSubmatch(e.Text); match != nil {
 		b.test.Suite, b.source = clip(path.Base(match[1])), clip(match[1]+".bats:"+match[2])
 	} else if _, traced := cutTrace(e.Text); traced {
-		e.echo = true
+		e.Echo = true
 	} else if !hasAnyPrefix(strings.TrimSpace(e.Text), "(from function ", "from function ") {
 		e.Diagnostic = !b.shell.output(&b.test, e.Line)
 	}
