@@ -89,6 +89,8 @@ func (l *loader) readByContent(file archive.File, p place) error {
 		l.readSummary(head, p)
 	case bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0:
 		// Binary: a core dump, an image, a database.
+	case testlog.IsChainsawReport(head):
+		l.readResults(file, testlog.ReadChainsawReport)
 	case isDocuments(head), bytes.HasPrefix(head, dumpStart):
 		return l.readDump(file, p)
 	case isEventLog(head):

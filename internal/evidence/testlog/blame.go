@@ -11,13 +11,20 @@ import (
 
 var (
 	selectorInText = regexp.MustCompile(`(?i:selector|labels?|matching)[ :=]+["'{\[]?((?:[\w./-]+!?==?[\w.-]+,? ?)+)`)
-	timeoutInText  = regexp.MustCompile(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|\d+(?:\.\d+)?)(?: ?(sec|min))?`)
+	timeoutInText  = regexp.MustCompile(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|\d+(?:\.\d+)?)(?: ?(sec|min|ms))?`)
 	// stateInText matches the state that a wait was for, in prose.
-	stateInText = regexp.MustCompile(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(ready|available|established|complete|deleted|removed|gone)d?\b|\b(deletion|disappear)\b`)
+	stateInText = regexp.MustCompile(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(?:running and )?(ready|available|established|complete|deleted|removed|gone)d?\b|\b(deletion|disappear)\b`)
+	httpStatus  = regexp.MustCompile(`\b[45]\d\d\b`)
 	// genericMessage matches a message that any assertion could have.
 	genericMessage = regexp.MustCompile(`^(?:Expected |Should |Not equal|should have |Condition never|An error is expected|assert |` +
-		`(?i:(?:error: )?(?:context deadline exceeded|timed out waiting for the condition|exit status \d+|test timed out|timed out after \S+)$)|A \w+ timeout occurred)`)
+		`(?i:(?:error: )?(?:context deadline exceeded|timed out waiting for the condition|exit status \d+|test timed out|timed out after \S+)$)|A \w+ timeout occurred|actual resource not found|signal: killed)`)
 )
+
+// conditionsInProse holds the kinds of which a word means the condition of that name. A Deployment has no condition Ready.
+var conditionsInProse = map[string][]string{
+	"ready": {"Pod", "Node", "Certificate", "HelmRelease", "Kustomization"}, "available": {"Deployment", "APIService"},
+	"established": {"CustomResourceDefinition"}, "complete": {"Job"},
+}
 
 // fail gives the test the complaint of a framework's message.
 func (r *testRun) fail(m *message) {
@@ -36,29 +43,31 @@ func (r *testRun) fail(m *message) {
 	r.blame(c, m.words())
 }
 
-// pollError returns the error of a wait's last poll, if the test logged one just before it gave up.
+// pollError returns the error of a wait's last poll: one that the test said it would retry, or logged again and again.
 func pollError(recent []Line, gaveUp Line) string {
-	for _, line := range slices.Backward(recent) {
-		if line.Number >= gaveUp.Number || line.Text == "" {
-			continue
-		}
-		if !soundsLikeError(line.Text) || isBareTimeout(line.Text) || wantsError.MatchString(line.Text) {
-			return ""
-		}
-		return clip(cmp.Or(lastTry(line.Text), line.Text))
+	recent = slices.DeleteFunc(slices.Clone(recent), func(l Line) bool {
+		return l.Number > gaveUp.Number || l.Text == "" || strings.HasSuffix(gaveUp.Text, l.Text)
+	})
+	if len(recent) == 0 {
+		return ""
 	}
-	return ""
+	const alike = 20
+	last := recent[len(recent)-1].Text
+	repeated := len(recent) > 1 && strings.HasPrefix(recent[len(recent)-2].Text, last[:min(len(last), alike)])
+	text := cmp.Or(lastTry(last), last)
+	if !repeated && !isRetry(last) || !statesError(text) || isBareTimeout(text) || wantsAnError(last) || strings.Contains(text, "returned an error: ") {
+		return ""
+	}
+	return text
 }
 
 // blame fails the test with a complaint, which it completes from what the test was doing. The other lines go into the assertion.
 func (r *testRun) blame(c Complaint, others []Line) {
 	if c.Line.Text == "" && len(others) > 0 {
-		c.Line, c.Message = kept(others[0]), others[0].Text
+		c.Line, c.Message = kept(others[0]), strings.TrimPrefix(others[0].Text, errorMarker)
 	}
 	doing := r.doing(c)
-	// A poll's failure does not repeat its command.
-	polled := c.Kind != Crashed && c.Command.Number == 0 && r.command.Number > r.activity.Number && r.command.Number <= c.Line.Number
-	if polled && (c.Kind != Asserted || r.step.Number > 0) {
+	if c.Command.Number == 0 && r.isAboutLastCommand(c) {
 		c.Command = r.command
 	}
 	c.aim(others, doing)
@@ -69,8 +78,11 @@ func (r *testRun) blame(c Complaint, others []Line) {
 	if c.Kind == Waited {
 		c.describeWait(doing)
 	}
-	if genericMessage.MatchString(c.Message) {
+	if genericMessage.MatchString(c.Message) && c.Line.Text != r.Name {
 		file, _, _ := strings.Cut(path.Base(c.Source), ":")
+		if c.For == "rollout" && len(c.Targets) > 0 {
+			doing.Text = "rollout of " + c.Targets[0].Kind + " " + c.Targets[0].Name
+		}
 		context := cmp.Or(r.step.Text, doing.Text, shorten(c.Command.Text, maxQuotedValue), strings.Trim(file, "."))
 		c.Message = strings.TrimPrefix(strings.TrimRight(context, ".: ")+": ", ": ") + c.Message
 	}
@@ -78,6 +90,15 @@ func (r *testRun) blame(c Complaint, others []Line) {
 	c.Message, c.Error, c.Want, c.Got = clip(c.Message), clip(c.Error), clip(c.Want), clip(c.Got)
 	r.Failed, r.Complaint, r.WaitedFor = true, c, c.Targets
 	r.Assertion = assertion(c.Line, others)
+}
+
+// isAboutLastCommand reports whether a failure that names no command is of the last one that the test logged.
+func (r *testRun) isAboutLastCommand(c Complaint) bool {
+	if r.command.Number == 0 || r.command.Number < r.activity.Number || r.command.Number > c.Line.Number {
+		return false
+	}
+	reads := containsAny(r.command.Text, " get ", " logs ", " exec ", " wait ", "curl ", "wget ")
+	return toolError.MatchString(c.Line.Text) || reads && (c.Kind == Waited || c.Kind == Asserted && r.step.Number > 0)
 }
 
 // assertion returns the lines of a failure with the complaint's first. Where that was joined from several they stay
@@ -109,7 +130,12 @@ func (c *Complaint) aim(others []Line, doing Line) {
 	c.Targets = addRefs(c.Targets, refsInText(own)...)
 	c.Targets = addRefs(c.Targets, refsInText(c.Error)...)
 	if c.Want == "" || c.Kind == Waited {
-		c.Targets = addRefs(c.Targets, refsInLines(others[:min(len(others), maxAssertion)])...)
+		for _, line := range others[:min(len(others), maxAssertion)] {
+			// A script's other errors are of other commands.
+			if !toolError.MatchString(line.Text) && (c.Command.Number == 0 || line.Number != c.Command.Number) {
+				c.Targets = addRefs(c.Targets, refsInText(line.Text)...)
+			}
+		}
 	}
 	called := parseCommand(c.Command.Text)
 	if len(c.Targets) > 0 {
@@ -132,7 +158,14 @@ func (c *Complaint) aim(others []Line, doing Line) {
 			c.Targets = []Ref{{Kind: "Pod"}}
 		}
 	}
-	c.Addresses = appendNew(called.addresses, maxAddresses, addressesInError(c.Error)...)
+	c.Addresses = appendNew(c.Addresses, maxAddresses, slices.Concat(called.addresses, addressesInError(c.Error))...)
+	if httpStatus.MatchString(c.Got) {
+		c.Addresses = appendNew(c.Addresses, maxAddresses, addressesInError(own)...)
+	}
+	if c.Kind == Exited && len(called.addresses) > 0 && !called.waits {
+		// A silent curl has still failed to get an answer.
+		c.Kind = Called
+	}
 	if c.Kind == Exited && called.waits {
 		c.Kind = Waited
 	}
@@ -146,14 +179,15 @@ func (c *Complaint) describeWait(doing Line) {
 	text := c.Message + "\n" + doing.Text
 	if match := stateInText.FindStringSubmatch(text); match != nil && c.For == "" && c.Release.Name == "" && len(c.Targets) > 0 {
 		state := strings.ToLower(match[1] + match[2])
-		c.For = "delete"
-		if slices.Contains([]string{"ready", "available", "established", "complete"}, state) {
+		if kinds, isCondition := conditionsInProse[state]; !isCondition {
+			c.For = "delete"
+		} else if slices.Contains(kinds, c.Targets[0].Kind) || strings.HasPrefix(match[0], "condition") {
 			c.For = "condition=" + strings.ToUpper(state[:1]) + state[1:]
 		}
 	}
 	if match := timeoutInText.FindStringSubmatch(text); match != nil && c.Timeout == 0 {
 		if unit := match[2]; unit != "" {
-			c.Timeout = duration(match[1] + unit[:1])
+			c.Timeout = duration(match[1] + strings.NewReplacer("sec", "s", "min", "m").Replace(unit))
 		} else if strings.ContainsAny(match[1], "hms") {
 			c.Timeout = duration(match[1])
 		}

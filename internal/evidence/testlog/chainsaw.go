@@ -9,7 +9,7 @@ import (
 
 var (
 	// chainsawRow matches "| time | test | [scenario |] step | OPERATION | STATUS | [object]".
-	chainsawRow     = regexp.MustCompile(`^\s*(?:\w+\.go:\d+: *)?(\| \d\d:\d\d:\d\d \| ([^|]+?) *\|(?:[^|]*\|){1,2} ([A-Z]+) *\| ([A-Z]+) *\|(?: (.*))?)$`)
+	chainsawRow     = regexp.MustCompile(`^\s*(?:\w+\.go:\d+: *)?(\| \d\d:\d\d:\d\d \| ([^|]+?) *\|(?:[^|]*\|)?([^|]*)\| ([A-Z]+) *\| ([A-Z]+) *\|(?: (.*))?)$`)
 	chainsawSection = regexp.MustCompile(`^=== (COMMAND|STDOUT|STDERR|ERROR|WARNING)$`)
 	chainsawTotal   = regexp.MustCompile(`^- (Passed|Failed) +tests (\d+)$`)
 	// chainsawName matches a name, its folder if --full-name is on, and the suffix of a scenario or a namesake.
@@ -18,7 +18,7 @@ var (
 
 // row is a line of Chainsaw's table.
 type row struct {
-	text, test, operation, status, object string
+	text, test, step, operation, status, object string
 }
 
 func parseRow(text string) *row {
@@ -29,7 +29,7 @@ func parseRow(text string) *row {
 	if match == nil {
 		return nil
 	}
-	return &row{text: match[1], test: match[2], operation: match[3], status: match[4], object: match[5]}
+	return &row{text: match[1], test: match[2], step: strings.TrimSpace(match[3]), operation: match[4], status: match[5], object: match[6]}
 }
 
 // chainsaw reads Chainsaw's output. Each row names its test, so tests that run at once stay apart.
@@ -126,6 +126,10 @@ func (c *chainsaw) readRow(e *entry, r *row) {
 	e.Text, e.Time, c.started = r.text, c.clock, true
 	run := c.run(r.test)
 	c.current = run
+	if e.Time.Before(run.Start) {
+		// The output was held back.
+		run.Start = e.Time
+	}
 	if run.settled {
 		e.Diagnostic = true
 		return
@@ -136,6 +140,7 @@ func (c *chainsaw) readRow(e *entry, r *row) {
 	if r.status == "RUN" || r.status == "BEGIN" {
 		run.shell, run.object, run.began = shellOutput{}, nil, e.Time
 		run.command, run.activity = Line{}, Line{}
+		run.step = Line{Number: e.Number, Text: clip(r.step)}
 	}
 	if run.object = refsInText(r.object); len(run.object) > 0 {
 		run.use(e.Line, run.object[0])
@@ -266,9 +271,12 @@ func (r *chainsawRun) finish() Test {
 			words = []Line{r.errorRow}
 		}
 		r.shell.blame(&r.testRun, words...)
+		if c := &r.Complaint; c.Kind == Waited && c.Timeout == 0 && !r.began.IsZero() {
+			c.Timeout = r.errorRow.Time.Sub(r.began).Round(time.Second)
+		}
 	default:
 		c := operationComplaint(r.operation, &r.errorText, r.errorRow.Time.Sub(r.began))
-		c.Targets = addRefs(refsInLines(r.errorText.lines), r.object...)
+		c.Targets = addRefs(c.Targets, r.object...)
 		r.blame(c, appendLines(words[:min(len(words), maxAssertion-1)], maxAssertion, r.errorRow))
 	}
 	return r.result()
@@ -282,8 +290,8 @@ func operationComplaint(operation string, text *message, took time.Duration) Com
 		c.Kind = Waited
 	case operation == "DELETE" && c.Kind == Waited:
 		c.For = "delete"
-	case c.Kind == Asserted && c.Want+c.Got == "":
-		c.Kind, c.Error = Called, c.Line.Text
+	case c.Kind == Asserted && !strings.HasPrefix(c.Line.Text, "* "):
+		c = readError(text.words())
 	}
 	const longestJob = 24 * time.Hour
 	if c.Kind == Waited && took < longestJob {

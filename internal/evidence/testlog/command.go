@@ -143,8 +143,11 @@ func (c *command) readKubectl(args arguments) {
 	}
 	switch {
 	case verb == "wait":
-		const byDefault = 30 * time.Second
-		c.wait(strings.NewReplacer(`'`, "", `"{`, "{", `}"`, "}").Replace(args.flags["--for"]), cmp.Or(duration(args.flags["--timeout"]), byDefault))
+		limit, given := args.flags["--timeout"]
+		if !given {
+			limit = "30s"
+		}
+		c.wait(strings.NewReplacer(`'`, "", `"{`, "{", `}"`, "}").Replace(args.flags["--for"]), duration(limit))
 	case verb == "rollout" && slices.Contains(words, "status"):
 		c.wait("rollout", duration(args.flags["--timeout"]))
 	case verb == "delete" && args.has("--timeout"):
@@ -157,7 +160,7 @@ func (c *command) wait(condition string, timeout time.Duration) {
 }
 
 // toolTimeout is how long Helm and Flux wait unless they are told otherwise.
-const toolTimeout = 5 * time.Minute
+const toolTimeout = "5m"
 
 func (c *command) readHelm(args arguments) {
 	verbs := []string{"install", "upgrade", "test", "rollback", "uninstall", "delete"}
@@ -167,7 +170,7 @@ func (c *command) readHelm(args arguments) {
 	c.addNamespace(args.namespace())
 	c.release = Ref{Namespace: args.namespace(), Name: literal(args.words[1])}
 	// Even without --wait, Helm waits for hooks.
-	c.timeout = cmp.Or(duration(args.flags["--timeout"]), toolTimeout)
+	c.timeout = duration(cmp.Or(args.flags["--timeout"], toolTimeout))
 	c.waits = args.has("--wait", "--atomic", "--rollback-on-failure")
 }
 
@@ -183,7 +186,7 @@ func (c *command) readFlux(args arguments) {
 	namespace := cmp.Or(args.namespace(), "flux-system")
 	c.addNamespace(namespace)
 	c.addTargets(namespace, words)
-	c.wait("condition=Ready", cmp.Or(duration(args.flags["--timeout"]), toolTimeout))
+	c.wait("condition=Ready", duration(cmp.Or(args.flags["--timeout"], toolTimeout)))
 }
 
 // addTargets reads "kind/name…" or "kind[,kind] [name…]".

@@ -1,6 +1,9 @@
 package testlog
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // ComplaintKind says how a test failed.
 type ComplaintKind uint8
@@ -48,4 +51,20 @@ type Complaint struct {
 	For string
 	// Timeout is how long a wait lasted, or was allowed to. It ended at the Test's End.
 	Timeout time.Duration
+}
+
+// Key returns the Message without the value that the test got, which may differ from run to run.
+func (c Complaint) Key() string {
+	if c.Error != "" || c.Got == "" && c.Want == "" {
+		return c.Message
+	}
+	got := briefly(c.Got)
+	for _, lead := range []string{"Expected ", "got ", "got: ", "actual ", "actual: ", "was: ", "Invalid value: ", "= ", "[ "} {
+		for _, quote := range []string{"", `"`, "<"} {
+			if before, after, found := strings.Cut(c.Message, lead+quote+got); found {
+				return before + lead + strings.TrimLeft(after, `">`)
+			}
+		}
+	}
+	return c.Message
 }

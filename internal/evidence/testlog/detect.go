@@ -18,9 +18,12 @@ var (
 		`=== (?:RUN|CONT|FAIL:) +\S`, `--- (?:PASS|FAIL): \S+ \(`, `(?:ok  |FAIL|\?   )\t\S+[\t ]`,
 		`panic: test timed out after `, `[✓✖∅]  \S+ \(\S+\)$`, `(?:PASS|FAIL) \S+\.Test\S* \(`, `DONE \d+ (?:tests|runs)`,
 		`Running Suite: `, `• (?:\[FAILED\]|Failure) \[`, `╭ » Run test: `, `Loading default configuration\.\.\.$`,
-		`=+ (?:test session starts|FAILURES) =+$`, `TAP version \d+$`, `not ok \d+ `, `ok 1 `,
+		`=+ (?:test session starts|FAILURES) =+$`, `TAP version \d+$`, `not ok \d+ `, `ok 1 `, `\S+\.bats$`,
+		`\[=\] \[\S+\] Test \[`,
 	}, "|") + `)`)
-	junitStart = regexp.MustCompile(`(?s)^\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
+	// chainsawStart matches the fields that open Chainsaw's report, in the order in which it writes them.
+	chainsawStart = regexp.MustCompile(`^\s*\{\s*"name": ?"[^"]*",\s*"startTime": ?"[^"]*",\s*"endTime": ?"[^"]*",\s*"tests": ?\[`)
+	junitStart    = regexp.MustCompile(`(?s)^\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
 )
 
 // IsJobLog reports whether a file that starts with head is an Actions job log, as downloaded or as
@@ -52,4 +55,9 @@ func startsFramework(text string) bool {
 // IsJUnit reports whether a file that starts with head is a JUnit report.
 func IsJUnit(head []byte) bool {
 	return junitStart.Match(textenc.Bytes(head[:min(len(head), headSize)]))
+}
+
+// IsChainsawReport reports whether a file that starts with head is Chainsaw's JSON report.
+func IsChainsawReport(head []byte) bool {
+	return chainsawStart.Match(head[:min(len(head), headSize)])
 }

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
 // weight says how much a line tells of why something failed.
@@ -30,20 +29,20 @@ var (
 	errorStems = []string{
 		"err", "fail", "fatal", "panic", "timed out", "timeout", "exit", "not ", "no ", "unable", "denied", "refused",
 		"killed", "❌", "***", "exceed", "exception", ".go:", "curl: (", "e: ", "non-ready", "invalid", "fault", "toomany", "expected",
-		"wget: ", "✗ ", ": line ", "cannot", "never", "giving up", "gave up",
+		"wget: ", "should", "✗ ", ": line ", "cannot", "never", "giving up", "gave up",
 	}
 	boilerplateLine = regexp.MustCompile(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|FAIL(?:$|\t)|FAIL! --|` +
 		`Error: some tests failed|Done with failures|Test Suite Failed|❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|` +
 		`Final attempt failed|ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|The process '.*' failed with exit code|` +
-		`\(\$error == null\): Invalid value|Process completed with exit code)`)
-	errorLine = regexp.MustCompile(`(?i:^(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|^(?:#\d+ )?(?:ERROR|FATAL|❌|E:|npm (?:ERR!|error)) |` +
+		`error: failed to execute wrapped command|\{"component":"entrypoint"|\(\$error == null\): Invalid value|Process completed with exit code)`)
+	errorLine = regexp.MustCompile(`(?i:^(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|^(?:#\d+ )?(?:ERROR|FATAL|FAIL|❌|E:|npm (?:ERR!|error)) |` +
 		`(?i:: (?:fatal )?error(?: \w+)?:)|returned error:|Error (?:from server|response from daemon)|^\S+\.go:\d+:\d+: |^curl: \(\d+\)|\*\*\* |` +
 		`^[\w.]*(?:Error|Exception): |\bFAILURE\b|^--- Non-ready |^go: .*: |` +
 		`(?i:timed out waiting|no space left on device|command not found|: not found$|no such file or directory|toomanyrequests|segmentation fault)`)
 	compileError = regexp.MustCompile(`\S+\.\w+:\d+:\d+: `)
 	failureWord  = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:errors?|fail(?:ed|ure|s)?|fatal|timed out|unable to|cannot|could not|denied|refused|killed|exceeded|` +
 		`not found|not ready|never|(?:gave|giving) up|timeout (?:waiting|after)|did not|invalid|expected)(?:$|[\s"'),:\]!]|\.$|\. )`)
-	harmlessLine = regexp.MustCompile(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b)|: (?:warning|note):|\(ignored\)$|\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
+	harmlessLine = regexp.MustCompile(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b)|: (?:warning|note):|\(ignored\)$|^\W*(?:ok|pass(?:ed)?)[:\]] |\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
 )
 
 func weigh(text string) weight {
@@ -84,11 +83,9 @@ type errorLines struct {
 	latest    [plainError + 1]int
 	// survived holds errors of earlier bursts. One that comes up again is likelier noise than news.
 	survived []string
-	// final is the last error of a tool such as kubectl, and before the one before it.
-	final, before Line
-	// unfinished is set while final lacks the line that gives its reason.
-	unfinished bool
-	lastErred  time.Time
+	final    finalError
+	// command is the one whose output is being read, if that is known.
+	command Line
 }
 
 func (e *errorLines) add(line Line, w weight) {
@@ -96,7 +93,9 @@ func (e *errorLines) add(line Line, w weight) {
 	if line.Text == "" || strings.Contains(line.Text, ": Leaving directory ") {
 		return
 	}
-	e.follow(line, w)
+	if e.final.follow(line, w, e.command) {
+		*e = errorLines{keepFirst: e.keepFirst, command: e.command}
+	}
 	burst := e.bursts[w]
 	if line.Number-e.latest[w] > burstGap {
 		if w == plainError {
@@ -118,49 +117,6 @@ func (e *errorLines) add(line Line, w weight) {
 	e.bursts[w], e.latest[w] = burst, line.Number
 }
 
-// follow keeps track of the error that a script ended on.
-func (e *errorLines) follow(line Line, w weight) {
-	const longestError, moment = 6, 2 * time.Second
-	switch {
-	case e.unfinished && line.Number-e.final.Number <= longestError && hasAnyPrefix(line.Text, "* ", `for: "`):
-		e.unfinished = false
-		if strings.HasPrefix(line.Text, "* ") {
-			line = joinLines([]Line{e.final, line})
-		}
-		e.final = line
-	case w == plainError && toolError.MatchString(line.Text), w >= mention && !e.keepFirst && gaveUp.MatchString(line.Text) && !e.justErred(line):
-		e.before, e.final, e.unfinished = e.final, line, strings.HasSuffix(line.Text, ":")
-	case e.telling() && line.Time.Sub(e.lastErred) > moment && showsProgress(line.Text):
-		*e = errorLines{keepFirst: e.keepFirst}
-	}
-	if w >= mention {
-		e.lastErred = line.Time
-	}
-}
-
-// justErred reports whether a line follows at once on a tool's giving up, and so only repeats that in the script's words.
-func (e *errorLines) justErred(line Line) bool {
-	return e.final.Number > 0 && line.Number-e.final.Number <= maxBurst && gaveUp.MatchString(e.final.Text)
-}
-
-// showsProgress reports whether a line shows that a script went on with its work, and so survived its errors.
-func showsProgress(text string) bool {
-	return endsAsResult(text) && !strings.Contains(text, " deleted") && objectResult.MatchString(text)
-}
-
-// lastPoll returns the error that came just before the line with which a wait gave up, or "".
-func (e *errorLines) lastPoll(gaveUp Line) string {
-	poll := e.final
-	if poll == gaveUp {
-		poll = e.before
-	}
-	// kubectl and Helm print nothing of their polls.
-	if poll.Number == 0 || toolError.MatchString(gaveUp.Text) || poll.Number < gaveUp.Number-maxBurst {
-		return ""
-	}
-	return readError([]Line{poll}).Error
-}
-
 func (e *errorLines) telling() bool { return e.latest[plainError] > 0 || e.latest[mention] > 0 }
 
 func (e *errorLines) present() bool { return e.telling() || e.latest[boilerplate] > 0 }
@@ -170,12 +126,17 @@ func (e *errorLines) best() []Line {
 	lines := e.lastBurst()
 	// A compiler's error says more than that of the tool which ran it.
 	ofBuild := len(lines) > 0 && compileError.MatchString(lines[0].Text)
+	// An error that scripts often survive gives way to any that follows it.
+	overtaken := e.final.finality <= oftenSurvived && !e.final.confirmed && e.latest[plainError] > e.final.Number
+	if overtaken || e.latest[plainError]-e.final.Number > burstGap && e.final.finality < conclusive && !e.final.dumped {
+		return slices.DeleteFunc(lines, func(l Line) bool { return l.Number <= e.final.Number })
+	}
 	if e.final.Number == 0 || ofBuild || slices.Contains(e.survived, e.final.Text) {
 		return lines
 	}
 	// The script was polling for an object, and went on to fail otherwise.
 	lines = slices.DeleteFunc(lines, isNotFound)
-	return appendLines([]Line{e.final}, maxAssertion, lines...)
+	return appendLines([]Line{e.final.Line}, maxAssertion, lines...)
 }
 
 func isNotFound(line Line) bool {

@@ -37,6 +37,8 @@ func read(name string, data []byte) (Result, []Line) {
 	reader := ReadLog
 	if strings.HasSuffix(name, ".xml") {
 		reader = ReadJUnit
+	} else if strings.HasSuffix(name, ".json") {
+		reader = ReadChainsawReport
 	}
 	result := reader(name, bytes.NewReader(data), func(line Line) {
 		if !line.Echo {

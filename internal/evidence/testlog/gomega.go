@@ -9,15 +9,17 @@ import (
 
 var (
 	// gomegaValue matches the first line of a value as Gomega formats it: "<type | address>: value".
-	gomegaValue = regexp.MustCompile(`^<([^<>]+?)(?: \| [^<>]*)?>:(?: (.*))?$`)
-	gomegaPoll  = regexp.MustCompile(`^(Timed out|Failed|Context was cancelled.*|Told to stop trying.*) after ([\d.]+)s\.$`)
+	gomegaValue = regexp.MustCompile(`^<(.+?)(?: \| [^<>]*)?>:(?: (.*))?$`)
+	gomegaPoll  = regexp.MustCompile(`^(Timed out.*|Failed|Context was cancelled.*|Told to stop trying.*|No future change.*) after ([\d.]+)s\.$`)
 	// gomegaPolled matches the line between a poll's description and what its last try came to.
 	gomegaPolled = regexp.MustCompile(`^The (?:function|matcher) passed to \w+ (?:failed at (\S+) with|returned the following error|failed with):$`)
 	// gomegaError matches the line before an error that was not wanted.
 	gomegaError = regexp.MustCompile(`(?:^|: )(?:Unexpected error|Expected success, but got an error|Expected error|` +
-		`Unexpected non-nil/non-zero (?:extra )?argument at index \d+|The \w+ passed to \w+ returned the following error):$`)
-	errorType  = regexp.MustCompile(`(?i)err|aggregate|fundamental|withStack|withMessage`)
-	errorField = regexp.MustCompile(`\b(?:s|msg|Message): ("(?:[^"\\]|\\.)+")`)
+		`.*[Uu]nexpected non-nil/non-zero [\w ]+ at index \d+|The \w+ passed to \w+ returned the following error):$`)
+	errorType     = regexp.MustCompile(`(?i)err|aggregate|fundamental|withStack|withMessage`)
+	objectType    = regexp.MustCompile(`^\*?\w*v\d\w*\.([A-Z]\w+)$`)
+	metadataField = regexp.MustCompile(`^\s*([Nn]ame|[Nn]amespace): "?([-a-z0-9.]+)"?,?$`)
+	errorField    = regexp.MustCompile(`\b(?:s|msg|Message): ("(?:[^"\\]|\\.)+")`)
 )
 
 // gomegaPart is a line of a Gomega failure, with the value that is indented under it, if any.
@@ -68,7 +70,7 @@ func readGomega(lines []Line) (Complaint, bool) {
 		switch match := gomegaPoll.FindStringSubmatch(part.Text); {
 		case match != nil:
 			frame.Line, frame.Timeout = part.Line, seconds(match[2])
-			if match[1] == "Timed out" || strings.HasPrefix(match[1], "Context") {
+			if match[1] != "Failed" {
 				frame.Kind = Waited
 			}
 		case part.value != nil:
@@ -81,7 +83,7 @@ func readGomega(lines []Line) (Complaint, bool) {
 		frame.Message = frame.Line.Text
 		return frame, true
 	}
-	return frame.around(readProse(described)), true
+	return frame.around(readDescription(described)), true
 }
 
 // around returns the complaint of a poll's last try as that of the poll.
@@ -107,6 +109,7 @@ func readMatcher(parts []gomegaPart, described []Line) Complaint {
 		return readError(actual.errorText()).describedAs(described)
 	}
 	c := Complaint{Kind: Asserted, Got: actual.valueText(), Want: cmp.Or(verb.valueText(), strings.TrimPrefix(verb.Text, "to be "))}
+	c.Targets = actual.object()
 	negated := strings.HasPrefix(verb.Text, "not ")
 	if negated && verb.value != nil {
 		c.Want = "not " + c.Want
@@ -118,9 +121,17 @@ func readMatcher(parts []gomegaPart, described []Line) Complaint {
 	c.Message = joinWords(words...)
 	c.Line = Line{Number: actual.Number, Time: actual.Time, Text: joinWords(actual.quote(), verb.quote())}
 	// The test wanted one error and met another.
-	otherError := actual.isError() || actual.valueType == "string" && len(actual.value) <= 2 && soundsLikeError(c.Got)
-	if otherError && !negated && !strings.Contains(verb.Text, "equal") || actual.isError() && !negated {
+	if actual.isError() && !negated {
 		c.Error = c.Got
+	} else if actual.valueType == "string" && !negated && len(actual.value) <= maxBurst {
+		// The value is what a command printed.
+		printed := innermost(actual.value)
+		if toolError.MatchString(printed.Text) || soundsLikeError(c.Want) || remoteCall.MatchString(printed.Text) {
+			c.Error = printed.Text
+		}
+	}
+	if c.Error != "" {
+		c.Line.Text = joinWords(c.Error, verb.quote())
 	}
 	if len(described) > 0 {
 		description := joinLines(described)
@@ -128,12 +139,44 @@ func readMatcher(parts []gomegaPart, described []Line) Complaint {
 		c.Line = joinLines([]Line{description, c.Line})
 		if actual.valueType == "bool" {
 			// The description is all that says anything, and may hold the error.
-			prose := readProse(described)
+			prose := readDescription(described)
 			prose.Want, prose.Got = cmp.Or(prose.Want, c.Want), cmp.Or(prose.Got, c.Got)
 			return prose
 		}
 	}
 	return c
+}
+
+// readDescription reads what a test said of an assertion. That is an error only where it passes one on.
+func readDescription(described []Line) Complaint {
+	c := readProse(described)
+	if c.Kind == Called && c.Command.Number == 0 && !strings.Contains(c.Error, ": ") {
+		c.Kind, c.Error = Asserted, ""
+	}
+	return c
+}
+
+// object returns the Kubernetes object that the value is a dump of, in YAML or as Go fields.
+func (p gomegaPart) object() []Ref {
+	kind := objectType.FindStringSubmatch(p.valueType)
+	if kind == nil || strings.HasSuffix(kind[1], "List") {
+		return nil
+	}
+	// Labels and managed fields are nested deeper, and may have names of their own.
+	fields := map[string]string{}
+	depth := -1
+	for _, line := range p.value {
+		match := metadataField.FindStringSubmatch(line.Text)
+		if match != nil && (depth < 0 || indentation(line.Text) < depth) && strings.EqualFold(match[1], "name") {
+			depth, fields["name"] = indentation(line.Text), match[2]
+		} else if match != nil && indentation(line.Text) == depth {
+			fields[strings.ToLower(match[1])] = cmp.Or(fields[strings.ToLower(match[1])], match[2])
+		}
+	}
+	if fields["name"] == "" {
+		return nil
+	}
+	return []Ref{newRef(kind[1], fields["namespace"], fields["name"])}
 }
 
 func (p gomegaPart) isError() bool { return errorType.MatchString(p.valueType) }

@@ -12,9 +12,11 @@ var (
 	// goLogLine matches the position before a message of t.Log or t.Error, and the name and time that terratest adds.
 	goLogLine    = regexp.MustCompile(`^\s*(?:Test\S+ \d{4}-\S+ )?[\w.-]+\.go:\d+:(?: |$)`)
 	kuttlLogLine = regexp.MustCompile(`^\s*logger\.go:\d+: (\d\d:\d\d:\d\d) \| \S+ \| ?`)
+	// relayedLog matches a message that a logger passed on to t.Log, with its own time and level.
+	relayedLog = regexp.MustCompile(`\.go:\d+: (?:[DIWE] \d\d:|[IWE]\d{4} |\d{4}-\S+\s+(?i:debug|info|warn|error)\s|time=|"level"=)`)
 	// postMortem matches the message with which a failed test starts to dump the cluster.
 	postMortem = regexp.MustCompile(`(?i)post-?mortem|\bFAILED at \d|^\W*(?:test failed[,.:;]? )?(?:dumping|collecting|gathering|exporting|capturing) ` +
-		`.*(?:logs?|state|diagnostics|events|artifacts|debug|bundle|resources)`)
+		`.*(?:logs?|objects|state|diagnostics|events|artifacts|debug|bundle|resources)`)
 	// tidying matches an error of a test's cleanup.
 	tidying = regexp.MustCompile(`(?i)\b(?:clean(?:ing)? ?up|tear(?:ing)? ?down|(?:to|error|not) (?:delet|destroy|remov|uninstall|collect|dump|export|archiv)\w+|(?:get|fetch)\w* (?:\w+ )?logs)\b`)
 	// complaintWords matches a message that finds fault without a word of error.
@@ -99,8 +101,8 @@ func (o *goOutput) readMessage(run *testRun, line Line, positioned bool) {
 		o.dumping = true
 	default:
 		logged := goMessage{lines: []Line{line}, activity: run.activity, command: run.command, recent: slices.Clone(run.recent)}
-		// terratest logs with a position too, but never fails a test that way.
-		logged.positioned = positioned && !strings.HasPrefix(text, "Test")
+		// terratest and loggers print a position too, but never fail a test that way.
+		logged.positioned = positioned && !strings.HasPrefix(text, "Test") && !relayedLog.MatchString(text)
 		if len(o.report.lines) == 0 {
 			run.note(line)
 		}

@@ -53,6 +53,7 @@ type goTest struct {
 	// runs holds the tests of the package being read, which is named only at its end.
 	runs    map[string]*goRun
 	passed  ledger
+	timings []goTiming
 	current *goRun
 	// crash is the panic that is ending the package.
 	crash   *goCrash
@@ -71,15 +72,9 @@ type goRun struct {
 	output goOutput
 	// reported is set once the result is printed. Without -v the test's output comes after that.
 	reported, paused bool
-	// heldBack is set when the test's output was printed only after it had ended.
-	heldBack bool
-}
-
-// endAtComplaint ends a failed test before its diagnostics and cleanup.
-func (r *goRun) endAtComplaint() {
-	if at := r.Complaint.Line.Time; !r.heldBack && !r.output.kuttl && at.After(r.Start) && at.Before(r.End) {
-		r.End = at
-	}
+	// announced is set when the test's start was printed, and heldBack when that was only after it had ended.
+	announced, heldBack bool
+	parallel            bool
 }
 
 type goCrash struct {
@@ -109,6 +104,10 @@ func (g *goTest) read(e *entry) bool {
 		return g.readCrash(e.Line)
 	}
 	g.concluded = g.concluded || e.Text == verbPass && len(g.passed.tests) > 0
+	// terratest names the test in each line, which keeps parallel ones apart.
+	if name, _, _ := strings.Cut(e.Text, " "); strings.HasPrefix(name, "Test") && g.runs[name] != nil && !g.runs[name].reported {
+		g.current = g.runs[name]
+	}
 	run := g.current
 	if run == nil || run.reported && indentation(e.Text) == 0 || e.Text == verbPass || e.Text == verbFail {
 		g.current = nil
@@ -153,13 +152,13 @@ func (g *goTest) mark(marker goMarker, line Line) {
 	case isResult:
 		g.report(run, marker, line)
 	case marker.verb == verbPause:
-		run.paused = true
+		run.paused, run.parallel = true, true
 	default:
 		if run.FirstLine == 0 || run.paused {
 			run.FirstLine, run.paused = 0, false
 			run.extend(line)
 		}
-		g.current = run
+		g.current, run.announced = run, true
 	}
 }
 
@@ -169,7 +168,10 @@ func (g *goTest) report(run *goRun, marker goMarker, line Line) {
 		run.extend(line)
 	}
 	// Output that was held back arrives all at once, and then only its end is on the clock.
-	if run.output.clock.IsZero() || marker.verb != verbFail {
+	if len(g.timings) < maxRunning {
+		g.timings = append(g.timings, goTiming{run.Name, run.Duration, run.parallel})
+	}
+	if !run.Start.IsZero() && (run.output.clock.IsZero() || marker.verb != verbFail) {
 		if run.End = run.Start.Add(run.Duration); run.End.After(line.Time.Add(time.Second)) {
 			run.Start, run.End, run.heldBack = time.Time{}, time.Time{}, true
 			run.endAt(line.Time)
@@ -238,24 +240,25 @@ func (g *goTest) readResult(match []string, line Line) {
 		if g.runs[name] == nil || !g.runs[name].reported {
 			g.mark(goMarker{verb: match[3], name: name, duration: seconds(match[6])}, line)
 		}
-		g.endPackage(clip(match[4]))
+		g.endPackage(clip(match[4]), line)
 		return
 	}
 	g.concluded = g.concluded || !strings.Contains(line.Text, "[no tests to run]")
 	framed := g.framed
-	if explained := g.endPackage(clip(match[2])); failed && !explained && !framed {
+	if explained := g.endPackage(clip(match[2]), line); failed && !explained && !framed {
 		g.broken = true
 	}
 }
 
 // endPackage records the tests read since the last package, and reports whether any failed.
-func (g *goTest) endPackage(suite string) (failed bool) {
+func (g *goTest) endPackage(suite string, end Line) (failed bool) {
+	took := duration(end.Text[strings.LastIndexByte(end.Text, '\t')+1:])
 	g.settleCrash()
 	var tests []Test
 	for _, run := range g.runs {
 		if run.Failed {
 			run.output.blame(&run.testRun)
-			run.endAtComplaint()
+			run.settleTimes(g.timings, took, end)
 			tests = append(tests, run.result())
 		} else if run.FirstLine > 0 && (g.unfinished == nil || run.FirstLine > g.unfinished.FirstLine) {
 			g.unfinished = &run.testRun
@@ -268,6 +271,7 @@ func (g *goTest) endPackage(suite string) (failed bool) {
 		g.tests.put(test)
 	}
 	g.tests.overflowed = g.tests.overflowed || g.passed.overflowed
+	g.timings = nil
 	g.runs, g.passed, g.current, g.framed = nil, ledger{}, nil, false
 	return failed
 }
@@ -275,7 +279,7 @@ func (g *goTest) endPackage(suite string) (failed bool) {
 func (g *goTest) busy() bool { return g.current != nil && !g.current.reported }
 
 func (g *goTest) outcome() outcome {
-	g.endPackage("")
+	g.endPackage("", Line{})
 	done := g.tests.outcome()
 	done.tests = leaves(g.summary.amend(done.tests))
 	done.concluded = g.concluded || g.summary.concluded

@@ -2,6 +2,7 @@ package testlog
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -109,7 +110,7 @@ func (j *junitReader) start(e element, line int) error {
 		j.suites = append(j.suites, newSuite(e))
 	case len(j.suites) == 0:
 	case name == "testcase":
-		j.current = newCase(e, line)
+		j.current = newCase(e, line, j.suites[len(j.suites)-1].name)
 	case j.current == nil:
 		if name == "property" {
 			j.suites[len(j.suites)-1].property(e)
@@ -117,6 +118,12 @@ func (j *junitReader) start(e element, line int) error {
 	case name == "failure" || name == "error":
 		j.element = "failure"
 		j.current.fail(e, line, j.source.messageLine)
+	case name == "flakyFailure" || name == "flakyError" || name == "rerun":
+		// Surefire lists each failed attempt of a case that then passed, or else did not.
+		if !j.current.Failed && !j.current.Retried {
+			j.element, j.current.Retried = "failure", true
+			j.current.summary, j.current.summaryLine = e.rawAttribute("message"), max(line, j.source.messageLine)
+		}
 	case name == "skipped":
 		j.current.skipped = true
 	case name == "system-out" || name == "system-err":
@@ -173,18 +180,21 @@ func (j *junitReader) endSuite() {
 	if len(j.suites) > 0 {
 		parent = j.suites[len(j.suites)-1].name
 	}
+	tests := suite.tests(parent)
 	j.result.Failed = j.result.Failed || suite.failed
 	j.tests.overflowed = j.tests.overflowed || suite.cases.overflowed
 	if !suite.start.IsZero() {
 		j.result.span(suite.start)
 		j.result.span(suite.start.Add(suite.duration))
 	}
-	for _, test := range suite.tests(parent) {
+	for _, test := range tests {
 		test.File, test.FromReport = j.file, true
 		j.result.span(test.Start)
 		j.result.span(test.End)
-		j.anyPassed = j.anyPassed || !test.Failed && !suiteNode.MatchString(test.Name)
-		j.tests.add(test)
+		j.anyPassed = j.anyPassed || !test.Failed && !test.Step && !suiteNode.MatchString(test.Name)
+		if test.Failed || !test.Step {
+			j.tests.add(test)
+		}
 	}
 }
 
@@ -204,9 +214,9 @@ func (e element) attribute(name string) string {
 	return clip(strings.TrimSpace(clean(strings.ReplaceAll(e.rawAttribute(name), string(softBreak), " "))))
 }
 
-// timestamp reads the attribute of that name. One without a zone is taken for UTC.
+// timestamp reads when a suite or a case began. A time without a zone is taken for UTC.
 func (e element) timestamp() time.Time {
-	text := e.attribute("timestamp")
+	text := cmp.Or(e.attribute("timestamp"), e.attribute("start-time"))
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime} {
 		if at, err := time.Parse(layout, text); err == nil && at.Unix() > 0 {
 			return at.UTC()

@@ -13,6 +13,8 @@ type junitSuite struct {
 	start        time.Time
 	duration     time.Duration
 	cases        ledger
+	// attempts holds the cases by class and name.
+	attempts map[testID][]*Test
 	// failed is set when the suite says so itself, whether or not a case shows why.
 	failed bool
 	// namespace is the property of Chainsaw's reports by step or operation.
@@ -27,7 +29,7 @@ func newSuite(e element) *junitSuite {
 	counted := func(name string) bool { return strings.Trim(e.attribute(name), "0") != "" }
 	return &junitSuite{
 		name: e.attribute("name"), folder: e.attribute("package"), start: e.timestamp(), duration: seconds(e.attribute("time")),
-		failed: counted("failures") || counted("errors"),
+		failed: counted("failures") || counted("errors"), attempts: map[testID][]*Test{},
 	}
 }
 
@@ -53,11 +55,17 @@ func (s *junitSuite) add(c *junitCase, nested bool) {
 	if c.class != "" && (s.name == "pytest" || s.name == "") {
 		test.Suite = c.class
 	}
-	s.cases.add(test)
+	if added := s.cases.add(test); added != nil {
+		id := testID{c.class, test.Name}
+		s.attempts[id] = append(s.attempts[id], added)
+	}
 }
 
 func (s *junitSuite) tests(parent string) []Test {
-	tests := s.cases.list()
+	if !s.ofSteps && !s.isGinkgo {
+		s.joinAttempts()
+	}
+	tests := withoutPhases(s.cases.list())
 	switch {
 	case len(tests) == 0:
 		return nil
@@ -68,6 +76,43 @@ func (s *junitSuite) tests(parent string) []Test {
 	}
 	if s.isGinkgo || len(tests) == 1 {
 		s.placeInTurn(tests)
+	}
+	return tests
+}
+
+// joinAttempts makes one test of the cases that are attempts at it. Ginkgo's and bats' namesakes are tests of their own.
+func (s *junitSuite) joinAttempts() {
+	for _, attempts := range s.attempts {
+		failedAt := slices.IndexFunc(attempts, func(t *Test) bool { return t.Failed })
+		if len(attempts) == 1 || strings.HasSuffix(s.name, ".bats") {
+			continue
+		}
+		kept := attempts[len(attempts)-1]
+		// OpenShift's runner marks a flake by a failure and a pass, in either order.
+		passed := slices.ContainsFunc(attempts, func(t *Test) bool { return !t.Failed })
+		switch {
+		case failedAt >= 0 && (!kept.Failed || passed && strings.HasPrefix(s.name, "openshift-tests")):
+			kept = attempts[failedAt]
+			kept.recover()
+			// The suite's count of failures takes in those that were made good.
+			s.failed = false
+		case failedAt < 0:
+			// pytest-rerunfailures lists each attempt, and gives the failed ones no failure.
+			kept.Retried = s.name == "pytest"
+		}
+		for _, attempt := range attempts {
+			if attempt != kept {
+				attempt.Name = ""
+			}
+		}
+	}
+}
+
+// withoutPhases drops the cases in which Prow sums up a phase, if a step of one failed.
+func withoutPhases(tests []Test) []Test {
+	isPhase := func(t Test) bool { return t.Step && t.Failed && strings.HasSuffix(t.Name, " phase") }
+	if slices.ContainsFunc(tests, func(t Test) bool { return t.Failed && !isPhase(t) }) {
+		return slices.DeleteFunc(tests, isPhase)
 	}
 	return tests
 }

@@ -47,7 +47,7 @@ type logReader struct {
 	jobEnded   bool // it got as far as its cleanup
 	stepFailed bool // a step failed, even if it was then run again
 	suiteRan   bool // some suite ran to its summary
-	concluded  bool // the last step that printed anything ran a suite to its summary
+	concluded  bool // the last step that did more than collect evidence ran its tests to their end
 	unfinished bool // a test or the log itself was cut short
 }
 
@@ -169,8 +169,13 @@ func (l *logReader) endStep(endOfFile bool) {
 	l.stepFailed = l.stepFailed || done.failed
 	l.suiteRan = l.suiteRan || done.concluded
 	l.tests.overflowed = l.tests.overflowed || done.overflowed
-	if l.step.own.FirstLine != 0 {
-		l.concluded = done.concluded
+	// A step that was followed by another has ended, and the runner would have said if it had failed.
+	ranTests := !endOfFile && l.step.isScript && l.step.hasHeader && (len(done.tests) > 0 || runsTests.MatchString(l.step.name))
+	l.suiteRan = l.suiteRan || ranTests
+	if done.concluded || ranTests {
+		l.concluded = true
+	} else if l.step.own.FirstLine != 0 && !collectsEvidence.MatchString(l.step.name) {
+		l.concluded = false
 	}
 	if done.running != nil && !done.failed {
 		l.unfinished = true

@@ -101,16 +101,21 @@ func (t *sourced) absorb(other *sourced) {
 	if other.Retried && !t.Failed && !t.Retried {
 		t.Retried, t.Complaint = true, other.Complaint
 	}
-	t.WaitedFor = addRefs(slices.Clone(t.WaitedFor), other.WaitedFor...)
+	if t.Failed {
+		t.WaitedFor = addRefs(slices.Clone(t.WaitedFor), other.WaitedFor...)
+		t.Complaint.Targets = t.WaitedFor
+	}
 	t.Namespaces = appendNew(slices.Clone(t.Namespaces), maxNamespaces, other.Namespaces...)
 }
 
 // withoutExplainedSteps drops a step that shows nothing but its exit code, if a report names the tests that failed.
 func withoutExplainedSteps(tests []Test) []Test {
-	if !slices.ContainsFunc(tests, func(t Test) bool { return t.Failed && t.FromReport }) {
+	if !slices.ContainsFunc(tests, func(t Test) bool { return t.Failed && t.FromReport && !t.Step }) {
 		return tests
 	}
-	return slices.DeleteFunc(tests, func(t Test) bool { return t.Step && !slices.ContainsFunc(t.Assertion, statesAnError) })
+	return slices.DeleteFunc(tests, func(t Test) bool {
+		return t.Step && (t.FromReport && t.Complaint.Kind == Exited || !slices.ContainsFunc(t.Assertion, statesAnError))
+	})
 }
 
 // compareWorth puts the better account of a test first, and orders all others by their content.
@@ -130,7 +135,9 @@ func explains(test Test) bool {
 }
 
 func compareTimes(a, b Test) int {
-	return cmp.Or(trueFirst(!a.Start.IsZero(), !b.Start.IsZero()), a.Start.Compare(b.Start), cmp.Compare(a.File, b.File), a.FirstLine-b.FirstLine)
+	return cmp.Or(trueFirst(!a.Start.IsZero(), !b.Start.IsZero()), a.Start.Compare(b.Start),
+		// A job goes on to further checks after its step has failed.
+		trueFirst(a.Step, b.Step), cmp.Compare(a.File, b.File), a.FirstLine-b.FirstLine)
 }
 
 func trueFirst(a, b bool) int {

@@ -11,7 +11,7 @@ var (
 	// messageFiller matches rules, framing, the frames of Java's stacks and the fields of a Go value that Gomega dumps.
 	messageFiller = regexp.MustCompile(`^(?:[-=_ ]+$|=== [A-Z]+\b|--- (?:FAIL|PASS|SKIP): |In \[.*\] at: |[\]{}\[],?$|<[^>]*>: ?\{?$|` +
 		`\w+: (?:\S+|".*"|\{.*\})?[,{\[]$|\w+: <.*[,{]$|<[^>]*>\{$|0x[0-9a-f]+,|Failed$|occurred$|at [\w$./<>]+\(.*\)$|Std(?:Out|Err)>$|` +
-		`(?:\S+\.go:\d+: )?failed in step \S+$|(?:\S+/)?v\d\w*/[A-Z]\w*/\S+$|Error Trace:|Test: +\t)`)
+		`Defaulted container |(?:\S+\.go:\d+: )?failed in step \S+$|(?:\S+/)?v\d\w*/[A-Z]\w*/\S+$|Error Trace:|Test: +\t)`)
 	diffStart    = regexp.MustCompile(`^--- (?:[Ee]xpected$|\w+:\S*/\S+$)`)
 	failureLabel = regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\] `)
 	// failurePosition matches the source position with which Ginkgo ends a failure, or OpenShift's runner and Go begin one.
@@ -94,7 +94,7 @@ func (m *message) words() []Line {
 
 // complaint reads the message in the first format that fits it.
 func (m *message) complaint() Complaint {
-	formats := []func([]Line) (Complaint, bool){readPanic, readTestify, readGomega, readDeclarative, readException}
+	formats := []func([]Line) (Complaint, bool){readPanic, readTestify, readGomega, readDeclarative, readCiliumAction, readException}
 	var c Complaint
 	known := slices.ContainsFunc(formats, func(read func([]Line) (Complaint, bool)) (ok bool) {
 		c, ok = read(m.lines)
@@ -102,6 +102,12 @@ func (m *message) complaint() Complaint {
 	})
 	if !known {
 		c = readProse(m.words())
+	}
+	for _, line := range m.lines {
+		// Chainsaw heads its error with the object.
+		if text := strings.TrimSpace(line.Text); c.Kind == Waited && isFiller(text) && strings.Contains(text, "v") {
+			c.Targets = addRefs(c.Targets, refsInText(text)...)
+		}
 	}
 	if c.Kind == Crashed && m.frame != "" {
 		c.Source = m.frame

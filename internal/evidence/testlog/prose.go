@@ -14,14 +14,15 @@ var (
 		`etcdserver|x509|tls|http2|(?:i/o|handshake) timeout|connection (?:reset|lost|closed|timed out)|no route to|unreachable|` +
 		`no (?:endpoints|matches for|space left|healthy upstream)|bad gateway|gateway time-?out|not allowed|not permitted|being terminated)` +
 		`(?:$|[\s"'),:;\]!]|\.$|\. )|^(?:curl|wget): |\b(?:HTTP\S*|status(?: code)?):? [45]\d\d\b`)
+	vagueWords = regexp.MustCompile(`(?i)\b(?:errors?|fail(?:ed|ure|s)?|invalid)\b`)
 	// gaveUp matches the words with which a wait ends.
 	gaveUp = regexp.MustCompile(`(?i)\btime(?:d ?| )?out\b.*\b(?:wait|for the condition)|\btime(?:d | )?out (?:hit |reached |expired )?after \d|` +
 		`\bwait\w*\b.*(?:time(?:d |-)?out|deadline exceeded)|\bfailed (?:to wait|waiting)|\b(?:gave|giving) up\b|\bnever (?:became|came|reached|got|went|satisfied)|` +
 		`\b(?:not|n't|still|fewer than)\b.*\b(?:within|after|in) \d+(?:\.\d+)? ?(?:m?s|m|h|sec|min|attempts|retries|tries)|\bunsuccessful after \d+ retries|` +
-		`\bdid(?: not|n't) (?:become|reach|come up|complete|finish|converge)|\bin time\b|not ready\. status: |\btimeout (?:occurred|exceeded)|` +
+		`\bdid(?: not|n't) (?:become|reach|come up|converge)|^wait(?:ing)? (?:for|until)\b|\bin time\b|not ready\. status: |\btimeout (?:occurred|exceeded)|` +
 		`exceeded its progress deadline|exceeded \d+ sec timeout|^Timeout [>(]`)
 	// bareTimeout matches an error that ends by saying only that time ran out. client-go's rate limiter is merely the first to notice.
-	bareTimeout = regexp.MustCompile(`(?i)(?:^|[:*;,] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
+	bareTimeout = regexp.MustCompile(`(?i)(?:^|[:*;,✗] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
 		`rate: Wait\(n=\d+\) would exceed context deadline|timed? ?out|signal: killed|exit (?:status|code) 124)[.)"]*$`)
 	// remoteCall matches the errors of a request, whose deadline is its own and no wait's.
 	remoteCall = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|etcdserver|Unable to connect`)
@@ -37,7 +38,8 @@ var (
 	}
 	// wantsError matches a test that says it wanted an error.
 	wantsError = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing|s)?|want(?:ed|s)?|should(?: have)?|must|supposed)\b[^:]*?` +
-		`(?:\berr|\bfail|\bden[iy]|\breject|\bforbid|\brefus|\bconflict|not ?found)|\bdid(?: not|n't) (?:fail|raise|return an err)`)
+		`(?:\berr|\bfail|\bden[iy]|\breject|\bforbid|\brefus|\bconflict|not ?found)`)
+	didNotFail   = regexp.MustCompile(`(?i)\b(?:did(?: not|n't) (?:fail|raise|return (?:an |the )?err)|succeeded (?:while|but|although)|(?:no|missing) error (?:was )?returned)`)
 	wantsNoError = regexp.MustCompile(`(?i)\b(?:not|no|never|without|nil)\b[\w ]{0,20}\b(?:err|fail)|n't [\w ]{0,20}\b(?:err|fail)|\berr\w* to be nil|^<?nil>?$`)
 	// assertionWords matches a complaint about a value.
 	assertionWords = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing)?|want(?:ed)?|should|must|mismatch|differs?|not equal|assertion failed)\b|\(-\w+,? \+\w+\)`)
@@ -45,8 +47,13 @@ var (
 
 func soundsLikeError(text string) bool { return errorWords.MatchString(text) }
 
+func wantsAnError(text string) bool {
+	return didNotFail.MatchString(text) || wantsError.MatchString(text) && !wantsNoError.MatchString(text)
+}
+
 func isRetry(text string) bool {
-	return containsAny(text, "etry", "again", "gnor", " yet", "ttempt") && retryWords.MatchString(text) && !gaveUp.MatchString(text)
+	return containsAny(text, "etry", "again", "gnor", " yet", "ttempt") && retryWords.MatchString(text) &&
+		(strings.Contains(text, "will try again") || !gaveUp.MatchString(text))
 }
 
 // readProse reads a failure in a test's own words, which may be an error, a comparison or neither.
@@ -59,23 +66,29 @@ func readProse(lines []Line) Complaint {
 	if len(lines) > 1 && hasAnyPrefix(strings.ToLower(lines[1].Text), "got", "want", "expected", "actual", "but") {
 		line = joinLines(lines[:min(len(lines), 3)])
 	}
-	if _, _, ok := cutCommand(line.Text); ok && !wantsError.MatchString(line.Text) {
+	if _, _, ok := cutCommand(line.Text); ok && !wantsAnError(line.Text) {
 		return readError(lines)
 	}
-	c := Complaint{Kind: Asserted, Line: line, Message: line.Text}
-	wanted := wantsError.MatchString(line.Text) && !wantsNoError.MatchString(line.Text)
+	c := Complaint{Kind: Asserted, Line: line, Message: withoutLogPrefix(line.Text)}
+	wanted := wantsAnError(line.Text)
 	switch compared := c.readComparison(); {
 	case compared:
 		if wantsNoError.MatchString(c.Want) && !wanted || soundsLikeError(c.Got) && !wantsNoError.MatchString(c.Got) {
 			c.Error = c.Got
 		}
+		if c.Error != "" && wantsNoError.MatchString(c.Want) {
+			c.Kind = Called
+		}
 	case wanted:
-	case soundsLikeError(line.Text) && (!assertionWords.MatchString(line.Text) || soundsLikeError(afterColon(line.Text))),
-		bareTimeout.MatchString(line.Text):
+	case statesError(line.Text), bareTimeout.MatchString(line.Text), onlyExited.MatchString(line.Text):
 		return readError(lines)
 	default:
 		// An error may follow a line that only introduces it.
-		if at := slices.IndexFunc(lines, func(l Line) bool { return weigh(l.Text) == plainError }); at > 0 && !assertionWords.MatchString(line.Text) {
+		at := slices.IndexFunc(lines, func(l Line) bool { return weigh(l.Text) == plainError })
+		if introduces := strings.HasSuffix(line.Text, ":") && len(lines) > 1; introduces && statesError(lines[1].Text) {
+			at = 1
+		}
+		if at > 0 && !assertionWords.MatchString(line.Text) {
 			return readError(lines[at:]).describedAs(lines[:1])
 		}
 		if strings.HasSuffix(line.Text, ":") && len(lines) > 1 {
@@ -88,6 +101,21 @@ func readProse(lines []Line) Complaint {
 	return c
 }
 
+// statesError tells an error from a test's own remark that something failed, which passes no error on.
+func statesError(text string) bool {
+	if assertionWords.MatchString(text) {
+		return soundsLikeError(afterColon(text)) || strings.Contains(text, "denied the request: ")
+	}
+	return soundsLikeError(text) && (afterColon(text) != "" || soundsLikeError(vagueWords.ReplaceAllLiteralString(text, "")))
+}
+
+// isErrorChain reports whether text is the start of an error that one function has passed on to another.
+func isErrorChain(text string) bool {
+	text = strings.TrimPrefix(text, scriptError.FindString(text))
+	return strings.HasSuffix(text, ": ") && (strings.Count(text, ": ") > 1 && soundsLikeError(afterColon(text)) ||
+		containsAny(text, "denied the request", "error validating", "error parsing", "Error from server", "rpc error"))
+}
+
 func afterColon(text string) string {
 	_, rest, _ := strings.Cut(text, ": ")
 	return rest
@@ -95,13 +123,12 @@ func afterColon(text string) string {
 
 // readComparison fills Want and Got, if the message has both.
 func (c *Complaint) readComparison() bool {
-	// Parsers say "expected X, found Y" of their input.
-	if containsAny(c.Message, "error validating", "error parsing", "cannot unmarshal", "Error from server", "yaml: line", "rpc error") &&
-		!wantsError.MatchString(c.Message) && !strings.Contains(c.Message, "want ") {
-		return false
-	}
 	for _, pattern := range comparisons {
 		if match := pattern.FindStringSubmatch(c.Message); match != nil {
+			// Servers and parsers say "expected X, got Y" within their errors.
+			if before, _, _ := strings.Cut(c.Message, match[0]); isErrorChain(before) {
+				return false
+			}
 			got := match[pattern.SubexpIndex("got")]
 			c.Want, c.Got = unquote(match[pattern.SubexpIndex("want")]), unquote(got)
 			if !soundsLikeError(got) {
@@ -122,7 +149,9 @@ func readError(lines []Line) Complaint {
 	var c Complaint
 	line, context := lines[0], ""
 	if wrapped, before, ok := cutCommand(line.Text); ok {
-		c.Command, context = Line{Number: line.Number, Text: wrapped.command, Time: line.Time}, before
+		if context = before; wrapped.command != "" {
+			c.Command = Line{Number: line.Number, Text: wrapped.command, Time: line.Time}
+		}
 		if printed := append(unquoteLines(line, wrapped.output), lines[1:]...); len(printed) > 0 {
 			line = cmp.Or(innermost(printed), line)
 		}
@@ -132,9 +161,11 @@ func readError(lines []Line) Complaint {
 		}
 	}
 	c.Kind, c.Line, c.Error = Called, line, strings.TrimPrefix(line.Text, errorMarker)
-	c.Message = strings.TrimPrefix(context+": ", ": ") + c.Error
+	c.Message = strings.TrimPrefix(context+": ", ": ") + withoutLogPrefix(c.Error)
 	limited := strings.Contains(c.Error, "client rate limiter Wait")
 	switch {
+	case compileError.MatchString(c.Error):
+		c.Kind = Crashed
 	case remoteCall.MatchString(c.Error) && !limited:
 		if at := remoteCall.FindStringIndex(c.Error); gaveUp.MatchString(c.Error[:at[0]]) {
 			c.Kind = Waited

@@ -23,6 +23,9 @@ type pytest struct {
 	failure           *pytestFailure
 	first             Line
 
+	// distributed is set when xdist runs the tests at once.
+	distributed bool
+
 	inSession, inFailures, concluded, broken bool
 }
 
@@ -101,7 +104,7 @@ func (p *pytest) readResult(line Line) bool {
 	if earlier != nil {
 		test.End = earlier.End
 	} else if match[6] != "" || strings.HasPrefix(line.Text, "[gw") {
-		test.End = line.Time
+		test.End, p.distributed = line.Time, match[6] == ""
 	}
 	p.results.put(test.result())
 	return true
@@ -137,7 +140,10 @@ func (p *pytest) endSession() bool {
 			test, reports[test.Name] = same[0], same[1:]
 		}
 		if !test.End.IsZero() {
-			test.Start, previous = previous, test.End
+			test.Start = previous
+		}
+		if test.End.After(previous) && !p.distributed {
+			previous = test.End
 		}
 		if test.Failed && test.Retried {
 			// Only its rerun is listed, so it then passed.

@@ -1,8 +1,12 @@
 package testlog
 
 import (
+	"regexp"
 	"strings"
 )
+
+// exitedBadly matches an assertion about the exit status of a command, whose output then says more.
+var exitedBadly = regexp.MustCompile(`(?i)return(?:ed)? ?code|exit[ _]?(?:code|status)|non-zero`)
 
 // pytestFailure reads one failure's traceback and captured output.
 type pytestFailure struct {
@@ -60,7 +64,7 @@ func (f *pytestFailure) blame(test *testRun) {
 		// The source is the same in every run, and the values are not.
 		c.Message = f.statement
 	}
-	if printed := f.errors.final; c.Kind == Exited && printed.Number > 0 {
+	if printed := f.errors.final.Line; (c.Kind == Exited || c.Error == "" && exitedBadly.MatchString(c.Message)) && printed.Number > 0 {
 		command := c.Command
 		c = readError([]Line{printed})
 		c.Command, c.Source = command, f.source

@@ -34,7 +34,7 @@ var refPatterns = []refPattern{
 	// kubectl and the API server.
 	{Regexp: pattern(`timed out waiting for the condition on (?P<kind>[a-z][\w.-]*)/(?P<name>NAME)`)},
 	{Regexp: pattern(`\b(?P<kind>deployment|daemon set|statefulset) "(?P<name>NAME)" (?:rollout to finish|exceeded its progress deadline)`)},
-	{Regexp: pattern(`(?:^|: |The |fulfilled on )(?P<kind>[A-Za-z][\w.-]*) "(?P<name>NAME)"(?: not found| is forbidden| is invalid| already exists|: the object)`), prose: true},
+	{Regexp: pattern(`(?:^|: |"|The |fulfilled on )(?P<kind>[A-Za-z][\w.-]*) "(?P<name>NAME)"(?: not found| is forbidden| is invalid| already exists|: the object| (?:is|was|did) not )`), prose: true},
 	{Regexp: pattern(`\((?:get|put|post|patch|delete) (?P<kind>[a-z][\w.-]*) (?P<name>NAME)\)`)},
 	{Regexp: pattern(`/v\d\w*/namespaces/(?P<ns>[-a-z0-9]+)/(?P<kind>[a-z]+)(?:/(?P<name>NAME))?`)},
 	// Helm and Flux.
@@ -48,9 +48,11 @@ var refPatterns = []refPattern{
 	{Regexp: pattern(`(?:^|[ (])(?P<kind>[A-Za-z]+) "?(?P<ns>[a-z0-9][-a-z0-9]*)/(?P<name>NAME)`), prose: true},
 	{Regexp: pattern(`\b(?P<kind>[A-Za-z]+):? ["']?(?P<name>NAME)["']? in (?:the )?(?:namespace|ns):? ["']?(?P<ns>[-a-z0-9]+)`), prose: true},
 	{Regexp: pattern(`(?i:(?:for|creat\w+|delet\w+|updat\w+|get\w*) (?:the )?(?P<kind>[a-z]+)) ["'](?P<name>NAME)["']`), prose: true},
-	{Regexp: pattern(`(?i:for (?P<kind>[a-z]+)) (?P<name>NAME) to (?:be|become|reach|have|complete)\b`), prose: true},
+	{Regexp: pattern(`(?i:for (?P<kind>[a-z]+)) (?P<name>NAME) to (?:be|become|reach|have|complete|enter|finish|start|exist|appear)\b`), prose: true},
 	{Regexp: pattern(`(?i:control ?plane (?:machines?|nodes?)\b.*\b(?:exist|ready|created|provisioned)|No Control Plane machines came into existence)`), kind: "Machine"},
 }
+
+var camelCase = regexp.MustCompile(`^(?:[A-Z]+[a-z]+){2,}$`)
 
 // notNames are the words that follow a kind in prose, where a name could stand.
 var notNames = strings.Fields("is are was exists created deleted found running ready status state count deletion creation pods or and logs events")
@@ -68,7 +70,7 @@ func refsInText(text string) []Ref {
 	if text == "" {
 		return nil
 	}
-	text = clip(strings.TrimSpace(text))
+	text = strings.ReplaceAll(clip(strings.TrimSpace(text)), `\"`, `"`)
 	var refs []Ref
 	for _, p := range refPatterns {
 		for _, match := range p.FindAllStringSubmatch(text, maxRefs) {
@@ -91,7 +93,9 @@ func (p refPattern) ref(match []string) (Ref, bool) {
 		return ""
 	}
 	written := strings.ReplaceAll(group("kind"), " ", "")
-	kind, known := kinds.Guess(written), kinds.Lookup(written).Kind != ""
+	kind, info := kinds.Guess(written), kinds.Lookup(written)
+	// 'Creating cluster "kind"' is about no object, whereas a name in CamelCase can only be a kind.
+	known := info.Kind != "" && (!info.Vague || written == kind || group("ns") != "") || camelCase.MatchString(written)
 	// In prose "no" is not short for Node, and an API group vouches for any kind.
 	isKind := known && (len(written) >= len(kind) || written == strings.ToUpper(written)) || strings.Contains(written, ".")
 	isWord := p.prose && slices.Contains(notNames, group("name"))

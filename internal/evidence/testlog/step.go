@@ -1,6 +1,7 @@
 package testlog
 
 import (
+	"cmp"
 	"hash"
 	"hash/fnv"
 	"regexp"
@@ -9,10 +10,7 @@ import (
 	"time"
 )
 
-var (
-	checkPassed    = regexp.MustCompile(`^\W*(?:ok|OK|PASS(?:ED)?(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$`)
-	sectionHeading = regexp.MustCompile(`^(?:(?:-{3,}|={2,}>?|#{2,}|>{2,}) +\S|\W*(?i:test)(?: \d+)?: )`)
-)
+var sectionHeading = regexp.MustCompile(`^(?:(?:-{3,}|={2,}>?|#{2,}|>{2,}) +\S|\W*(?i:test)(?: \d+)?: )`)
 
 // step reads the output of one step of a job. A log that the runner did not write is a single step.
 type step struct {
@@ -24,7 +22,8 @@ type step struct {
 	// isScript is set for a `run:` step, which may print errors and still succeed.
 	isScript bool
 	// script holds the last lines of its source.
-	script []Line
+	script     []Line
+	pastScript bool
 
 	*attempt
 	// earlier is the last attempt that was retried and had something to say.
@@ -71,7 +70,7 @@ func (s *step) readHeader(line Line) {
 	_, _ = s.header.Write([]byte(text)) // A hash never fails.
 	s.inHeader = text != endGroupMarker
 	s.isScript = s.isScript || strings.HasPrefix(text, "shell: ")
-	if line.Number > 0 {
+	if s.pastScript = s.pastScript || hasAnyPrefix(text, "shell: ", endGroupMarker) || text == "with:" || text == "env:"; !s.pastScript && line.Number > 0 {
 		s.shell.source(line)
 		s.script = appendLatest(s.script, maxMessage, kept(line))
 	}
@@ -148,12 +147,12 @@ func (s *step) readOwn(e *entry) {
 	if e.Echo || e.Text == "" {
 		return
 	}
-	if s.passedCheck && sectionHeading.MatchString(e.Text) {
+	if s.passedCheck && !s.shell.errors.final.confirmed && sectionHeading.MatchString(e.Text) {
 		// A script of several checks has gone on to the next, and what the others used is not this one's.
 		s.own, s.sectioned = testRun{}, true
 		s.shell = shellOutput{waits: s.shell.waits, errors: errorLines{keepFirst: true}}
 	}
-	s.passedCheck = matchIf(containsAny(e.Text, "ok", "OK", "PASS", "passed"), checkPassed, e.Text) != nil
+	s.passedCheck = saysPassed(e.Text)
 	s.own.extend(e.Line)
 	s.shell.output(&s.own, e.Line)
 	if strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") && weigh(e.Text) == boilerplate {
@@ -235,7 +234,7 @@ func (s *step) failure(done outcome) Test {
 // useScript takes the namespaces that a step's own script names. Its objects are known from what it printed.
 func (s *step) useScript(run *testRun) {
 	for _, line := range s.script {
-		if !inspection.MatchString(line.Text) && !strings.HasPrefix(line.Text, "#") {
+		if !isInspection(line.Text) && !strings.HasPrefix(line.Text, "#") {
 			for _, namespace := range parseCommand(line.Text).namespaces {
 				run.use(line, Ref{Namespace: namespace})
 			}
@@ -249,14 +248,14 @@ func (s *step) blame(run *testRun, interrupted bool) {
 	if s.exit != nil && !s.shell.errors.telling() {
 		exit = []Line{*s.exit}
 	}
+	if len(s.script) == 1 && s.isScript && s.shell.last.Number == 0 && len(parseCommand(s.script[0].Text).addresses) > 0 {
+		// The script is a single request, which may fail without a word.
+		s.shell.last, s.shell.action = s.script[0], s.script[0]
+	}
 	switch {
 	case len(s.aborts) > 0:
-		c := run.Complaint
-		if !interrupted && s.shell.last.Number > 0 {
-			c.Command = s.shell.last
-		}
-		c = Complaint{Line: s.aborts[0], Message: strings.TrimPrefix(s.aborts[0].Text, errorMarker), Command: c.Command, Targets: run.WaitedFor}
-		run.blame(c, s.aborts)
+		// The step was stopped while its last command ran.
+		run.blame(Complaint{Command: cmp.Or(run.Complaint.Command, run.command), Targets: run.WaitedFor}, s.aborts)
 	case interrupted && !s.shell.errors.telling() && len(run.recent) > 0 && run.Complaint.Line.Text == "":
 		run.blame(readError([]Line{innermost(run.recent)}), slices.Concat(s.shell.errors.best(), exit))
 	case !interrupted || s.shell.errors.telling() || run.Complaint.Line.Text == "":

@@ -1,16 +1,19 @@
 package testlog
 
 import (
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
 )
 
 var (
-	tapPlan   = regexp.MustCompile(`^1\.\.(\d+)$`)
-	tapResult = regexp.MustCompile(`^(not )?ok \d+ (?:- )?(.*?)(?: (?:# )?in (\d+) ?ms)?(?: # (?i:(skip|todo)\b.*|timeout after .*))?$`)
-	batsFile  = regexp.MustCompile(`in test file (\S+?)\.bats, line (\d+)`)
+	tapPlan    = regexp.MustCompile(`^1\.\.(\d+)$`)
+	tapResult  = regexp.MustCompile(`^(not )?ok \d+ (?:- )?(.*?)(?: (?:# )?in (\d+) ?ms)?(?: # (?i:(skip|todo)\b.*|timeout after .*))?$`)
+	batsPretty = regexp.MustCompile(`^ ([✓✗]) (.+?)(?: \[(\d+)\])?$`)
+	batsTotals = regexp.MustCompile(`^\d+ tests?, \d+ failures?`)
+	// batsSide matches a value in the report of bats-assert.
+	batsSide = regexp.MustCompile(`^(?:(expected|substring|regexp|line)|output|actual)(?: \(\d+ lines\))? *:(?: (.*))?$`)
+	batsFile = regexp.MustCompile(`in test file (\S+?)\.bats, line (\d+)`)
 	// batsCommand matches the source line that bats quotes.
 	batsCommand = regexp.MustCompile("^\\s*`(.*)' failed(?: with status \\d+| due to timeout)?$")
 )
@@ -25,12 +28,16 @@ type tap struct {
 	// previous is the last result or the plan: the next test began there.
 	previous Line
 	failure  *batsFailure
+	pretty   bool
 }
 
 func (t *tap) read(e *entry) bool {
 	if t.failure != nil && hasAnyPrefix(e.Text, "#", "  ") && !strings.HasPrefix(e.Text, "##[") {
 		e.Text = strings.TrimPrefix(strings.TrimPrefix(e.Text, "#"), " ")
 		t.failure.read(e)
+		return true
+	}
+	if t.readPretty(e) {
 		return true
 	}
 	if !hasAnyPrefix(e.Text, "1..", "ok ", "not ok ") {
@@ -51,6 +58,30 @@ func (t *tap) read(e *entry) bool {
 	}
 	t.closeFailure()
 	t.record(match, e.Line)
+	return true
+}
+
+// readPretty takes a line of the format that bats has for terminals. Other tools print such marks too, so a file's name must come first.
+func (t *tap) readPretty(e *entry) bool {
+	if strings.HasSuffix(e.Text, ".bats") && !strings.Contains(e.Text, " ") {
+		t.closeFailure()
+		t.pretty, t.previous = true, kept(e.Line)
+		return true
+	}
+	if !t.pretty {
+		return false
+	}
+	if batsTotals.MatchString(e.Text) {
+		t.closeFailure()
+		t.pretty, t.planned = false, t.seen
+		return true
+	}
+	match := batsPretty.FindStringSubmatch(e.Text)
+	if match == nil {
+		return false
+	}
+	t.closeFailure()
+	t.record([]string{"", strings.Trim(match[1], "✓"), match[2], match[3], ""}, e.Line)
 	return true
 }
 
@@ -110,48 +141,4 @@ func (t *tap) outcome() outcome {
 		done.running.extend(t.previous)
 	}
 	return done
-}
-
-// batsFailure reads what bats says of a failed test: where it failed, the command, and then its output.
-type batsFailure struct {
-	test   testRun
-	result Line
-	source string
-	shell  shellOutput
-}
-
-func (b *batsFailure) read(e *entry) {
-	if match := batsCommand.FindStringSubmatch(e.Text); match != nil {
-		e.Echo = true
-		b.shell.action = kept(e.Line)
-		b.shell.last = b.shell.action
-		b.test.noteCommand(Line{Number: e.Number, Text: match[1], Time: e.Time})
-		// The output that follows is also of the commands before this one.
-		b.test.namespace = ""
-	} else if match := batsFile.FindStringSubmatch(e.Text); match != nil {
-		b.test.Suite, b.source = clip(path.Base(match[1])), clip(match[1]+".bats:"+match[2])
-	} else if _, traced := cutTrace(e.Text); traced {
-		e.Echo = true
-	} else if !hasAnyPrefix(strings.TrimSpace(e.Text), "(from function ", "from function ") {
-		e.Diagnostic = !b.shell.output(&b.test, e.Line)
-	}
-	if !e.Diagnostic {
-		b.test.LastLine = e.Number
-	}
-}
-
-func (b *batsFailure) finish() Test {
-	b.blame(&b.test)
-	return b.test.result()
-}
-
-func (b *batsFailure) blame(test *testRun) {
-	if b.shell.blame(test); test.Complaint.Line.Text == "" {
-		test.blame(Complaint{}, []Line{b.result})
-	}
-	test.Complaint.Source = b.source
-	// bats prints the command before its output, so all that the test printed came before the failure.
-	for i := range test.uses {
-		test.uses[i].line = 0
-	}
 }

@@ -23,7 +23,7 @@ var (
 		`successfully |(?:created|deleted|destroyed|removed|applied|installed|deployed|updated|found|finished|done)\b|\(dbg\) )`)
 	waitNarration   = regexp.MustCompile(`^(?i:wait(?:ing)?|polling|ensuring|verifying|checking|validating|expecting)\b`)
 	namespaceNotice = regexp.MustCompile(`(?i:(?:creat|destroy|delet|us)(?:ing|ed)|collecting events from) (?:a |the )?(?:test |new |temporary )?` +
-		`(?i:namespace):? ["']?([a-z0-9][-a-z0-9]*)(?:["']|\.*$| +[-@(] ?)|^NAMESPACE: ([-a-z0-9]+)$|\bdelete (?:ns|namespace) ([-a-z0-9]+)"?$`)
+		`(?i:namespace):? ["']?([a-z0-9][-a-z0-9]*)(?:["']|\.*$| +[-@(] ?| for )|^NAMESPACE: ([-a-z0-9]+)$|\bdelete (?:ns|namespace) ([-a-z0-9]+)"?$`)
 )
 
 // testRun is a test under way: what its output has shown so far of what it does.
@@ -64,6 +64,13 @@ func (r *testRun) note(line Line) {
 		r.recent = r.recent[:0]
 		return
 	}
+	if strings.HasPrefix(text, "> Enter [") || strings.HasPrefix(text, "< Exit [") {
+		return
+	}
+	if isRolloutProgress(text) || !isStep && hasAnyPrefix(line.Text, "Configuring ", "Using ", "Getting ", "Sleeping ") {
+		// These are part of a wait, and no new activity.
+		return
+	}
 	if !isStep && !narration.MatchString(line.Text) || isRetry(line.Text) {
 		r.recent = appendLatest(r.recent, maxBurst, line)
 		return
@@ -75,7 +82,7 @@ func (r *testRun) note(line Line) {
 	if isStep {
 		r.step = r.activity
 	}
-	if containsAny(line.Text, "/", `"`, "amespace") {
+	if containsAny(line.Text, "/", `"`, "amespace", " to ") {
 		r.use(line, refsInText(line.Text)...)
 	}
 }
@@ -93,6 +100,10 @@ func withoutLogPrefix(text string) string {
 	}
 	if at := strings.LastIndex(text, " @ "); at >= 0 && !ginkgoTime(text[at:]).IsZero() {
 		text = strings.TrimSpace(text[:at])
+		// With -vv, and in reports, a source position stands before the time.
+		if before, position, ok := strings.Cut(text, " - "); ok && sourceLocation.MatchString(position) {
+			text = before
+		}
 	}
 	return text
 }

@@ -23,9 +23,6 @@ var (
 	}
 	// onlyExited matches an error that ends in an exit status, and so does not say what went wrong.
 	onlyExited = regexp.MustCompile(`(?i)\bexit(?:ed with)? (?:status|code):? \d+\W*$`)
-	// toolError matches the line with which kubectl, Helm, curl, a shell and their like give up.
-	toolError = regexp.MustCompile(`^(?:##\[error\])?(?:error: |Error: |Error from server|Error response from daemon|ERROR: failed to |curl: \(\d+\)|wget: |` +
-		`Unable to connect to the server|The connection to the server |The \w+ "\S+" is invalid|✗ |fatal: |\S+: line \d+: |X Exiting due to )`)
 )
 
 type wrappedCommand struct{ command, output string }
