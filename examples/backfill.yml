@@ -1,5 +1,6 @@
 # Records past failures whose artifacts still exist, so that the first digest has a history.
-# It comments on no pull request. If it stops at a rate limit, start it again: it resumes.
+# It comments on no pull request, and leaves 300 of the token's 1,000 requests an hour to other workflows.
+# If it warns that it stopped there, start it again an hour later: it resumes. More jobs would only share the same limit.
 name: Flake backfill
 
 on:
@@ -17,11 +18,7 @@ concurrency:
 jobs:
   backfill:
     runs-on: ubuntu-latest
-    timeout-minutes: 120
-    strategy:
-      fail-fast: false
-      matrix:
-        shard: [1, 2, 3, 4]
+    timeout-minutes: 60
     permissions:
       actions: read # jobs, logs and artifacts
       checks: read # tell a timeout from a cancellation
@@ -33,5 +30,4 @@ jobs:
         with:
           mode: backfill
           since: ${{ inputs.since }}
-          shard: ${{ matrix.shard }}/4
           fail-on-error: true

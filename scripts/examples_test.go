@@ -150,7 +150,6 @@ func (a adopter) lastWeek(add func()) {
 func backfillThenDigest(t *testing.T, a adopter) {
 	pull := a.AddPull(fakegithub.Pull{})
 	a.lastWeek(func() {
-		// The ids fall to different shards.
 		a.AddRun(fakegithub.Run{ID: 1, Jobs: []fakegithub.Job{failedJob("e2e")}})
 		a.AddRun(fakegithub.Run{ID: 2, Pull: pull, Jobs: []fakegithub.Job{failedJob("e2e")}})
 	})

@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/flaketriage/flaketriage/internal/bot"
+	"github.com/flaketriage/flaketriage/internal/config"
 	"github.com/flaketriage/flaketriage/internal/report"
 	"github.com/flaketriage/flaketriage/triage"
 	"github.com/flaketriage/flaketriage/triage/verdict"
@@ -21,15 +24,21 @@ func newAnalyzeCommand(env *environment) *cobra.Command {
 		rules    ruleFlags
 	)
 	cmd := &cobra.Command{
-		Use:        "analyze PATH...",
+		Use:        "analyze {PATH... | RUN_URL}",
 		SuggestFor: []string{"diagnose", "triage", "report"},
-		Short:      "Diagnose a failure from files on this machine",
+		Short:      "Diagnose a failure from files on this machine, or from a run's URL",
 		Long: `Diagnose one failure from its evidence: archives, folders, job logs and JUnit
 files, in any mix. Formats are told by content. It needs no token or network.
+
+Given the URL of a run or of a job, it downloads the evidence with GITHUB_TOKEN
+or GH_TOKEN, adds the repository's rules, and writes nothing to GitHub.
 
 The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 		Example: `  # An artifact as GitHub serves it, with the job's log
   flaketriage analyze cozyreport.zip job.log
+
+  # A run's failed job, straight from GitHub
+  flaketriage analyze https://github.com/OWNER/NAME/actions/runs/123
 
   # Discount whatever a green run also shows
   flaketriage analyze red.zip --baseline green.zip
@@ -54,7 +63,11 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 				return err
 			}
 			options.Baseline = baseline
-			v, err := analyzeWithProgress(cmd.Context(), env, paths, options)
+			analyze := analyzeWithProgress
+			if slices.ContainsFunc(paths, isURL) {
+				analyze = analyzeRun
+			}
+			v, err := analyze(cmd.Context(), env, paths, options)
 			if err != nil {
 				return err
 			}
@@ -77,6 +90,34 @@ func analyzeWithProgress(ctx context.Context, env *environment, paths []string, 
 	options.Progress = env.reading
 	defer env.endProgress()
 	return triage.Analyze(ctx, paths, options)
+}
+
+// analyzeRun diagnoses a job of the run that one argument links to. The others are more evidence of the same failure.
+func analyzeRun(ctx context.Context, env *environment, args []string, local triage.Options) (*verdict.Verdict, error) {
+	paths := slices.DeleteFunc(slices.Clone(args), isURL)
+	if len(args)-len(paths) > 1 {
+		return nil, usageErrorf("analyze takes the URL of one run")
+	}
+	link, err := parseRunURL(args[slices.IndexFunc(args, isURL)], env.getenv("GITHUB_API_URL"))
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Concat(paths, local.Baseline) {
+		if _, err := os.Stat(path); err != nil && path != config.LatestGreen && path != config.NoBaseline {
+			return nil, err
+		}
+	}
+	options := botOptions(env)
+	options.Rules = local.Rules
+	options.Analyze = func(ctx context.Context, downloaded []string, o triage.Options) (*verdict.Verdict, error) {
+		o.Disable = slices.Concat(o.Disable, local.Disable)
+		return analyzeWithProgress(ctx, env, slices.Concat(downloaded, paths), o)
+	}
+	b, err := (&repoFlags{repo: link.repo}).newBot(env, options)
+	if err != nil {
+		return nil, err
+	}
+	return b.Diagnose(ctx, bot.Request{Run: link.run, Attempt: link.attempt, Baseline: local.Baseline}, link.job)
 }
 
 // render takes one of formats.

@@ -21,12 +21,15 @@ func newBackfillCommand(env *environment) *cobra.Command {
 		Long: `Triage the past runs whose artifacts still exist, oldest first, and record each
 failure at its own time. It comments on no pull request and reruns nothing.
 
-At GitHub's rate limit it stops and exits with status 0. Run it again to resume.`,
+It leaves 300 requests of GitHub's hourly limit to other workflows. There it
+stores its progress and exits with status 0. Run it again to resume.
+
+With --dry-run and --rules, it ends with what those rules would change.`,
 		Example: `  # See what the last week would open
   flaketriage backfill --repo OWNER/NAME --since 7d --dry-run
 
-  # The second of four jobs that share a month
-  flaketriage backfill --repo OWNER/NAME --since 30d --shard 2/4`,
+  # Try a rule on the last month before merging it
+  flaketriage backfill --repo OWNER/NAME --dry-run --rules .github/flaketriage/rules`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -48,6 +51,7 @@ At GitHub's rate limit it stops and exits with status 0. Run it again to resume.
 		},
 	}
 	flags.register(cmd)
+	flags.registerRules(cmd)
 	cmd.Flags().StringVar(&since, "since", bot.DefaultSince, "start this long ago, or at a date: `WHEN` is like 30d, 4w or 2026-09-01")
 	cmd.Flags().StringVar(&shard, "shard", "", "take only share `I/N` of the runs, from 1/N to N/N")
 	cmd.Flags().BoolVar(&request.Restart, "restart", false, "go through every run again, as after a change of configuration")

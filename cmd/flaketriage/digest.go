@@ -16,7 +16,10 @@ func newDigestCommand(env *environment) *cobra.Command {
 		Short: "Age the tracking issues, then write last week's digest",
 		Long: `Age the tracking issues, then write the digest of the last full ISO week and
 close the one before it. It is safe to run daily: a week has one digest, which
-is edited only if something has changed.`,
+is edited only if something has changed.
+
+It leaves 300 requests of GitHub's hourly limit to other workflows. A week with
+more runs than it can count at once is finished by the next try.`,
 		Example: `  # Read last week's digest without posting it
   flaketriage digest --repo OWNER/NAME --dry-run
 

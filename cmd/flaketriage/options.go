@@ -41,17 +41,23 @@ func (f *ruleFlags) options(env *environment) (triage.Options, error) {
 	if len(dirs) == 0 && exists(config.RulesDir) {
 		dirs = []string{config.RulesDir}
 	}
+	options.Rules, err = openRuleDirs(dirs)
+	return options, err
+}
+
+func openRuleDirs(dirs []string) ([]triage.RuleDir, error) {
+	var opened []triage.RuleDir
 	for _, dir := range dirs {
 		info, err := os.Stat(dir)
 		if err != nil {
-			return options, fmt.Errorf("reading rules: %w", err)
+			return nil, fmt.Errorf("reading rules: %w", err)
 		}
 		if !info.IsDir() {
-			return options, fmt.Errorf("reading rules: %s is a file; give the folder that holds it", dir)
+			return nil, fmt.Errorf("reading rules: %s is a file; give the folder that holds it", dir)
 		}
-		options.Rules = append(options.Rules, triage.RuleDir{Name: dir, FS: os.DirFS(dir)})
+		opened = append(opened, triage.RuleDir{Name: dir, FS: os.DirFS(dir)})
 	}
-	return options, nil
+	return opened, nil
 }
 
 // settings reads the configuration, if there is one. A mistake in it is a warning, as it is on GitHub.

@@ -3,10 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,20 +14,24 @@ import (
 	"github.com/flaketriage/flaketriage/triage"
 )
 
-var (
-	runPath  = regexp.MustCompile(`^/([\w.-]+/[\w.-]+)/actions/runs/(\d{1,18})(?:/attempts/(\d{1,4}))?(?:/.*)?$`)
-	repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
-)
+var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
 
 // repoFlags holds the flags of every command that works on a repository.
 type repoFlags struct {
 	repo   string
 	dryRun bool
+	rules  []string
 }
 
 func (f *repoFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.repo, "repo", "R", "", "the repository, as `OWNER/NAME` (default $GITHUB_REPOSITORY)")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print what would be written, and write nothing")
+}
+
+// registerRules adds the flag of the commands that analyse runs.
+func (f *repoFlags) registerRules(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.rules, "rules", nil, "add the rules in the local `DIR` to the repository's (repeatable)")
+	cobra.CheckErr(cmd.MarkFlagDirname("rules"))
 }
 
 func botOptions(env *environment) bot.Options {
@@ -42,6 +43,11 @@ func (f *repoFlags) newBot(env *environment, options bot.Options) (*bot.Bot, err
 	if !repoName.MatchString(repo) {
 		return nil, usageErrorf("name the repository with --repo OWNER/NAME")
 	}
+	rules, err := openRuleDirs(f.rules)
+	if err != nil {
+		return nil, err
+	}
+	options.Rules = append(options.Rules, rules...)
 	options.GitHub = github.Options{Repo: repo, APIURL: env.getenv("GITHUB_API_URL"), Token: cmp.Or(env.getenv("GITHUB_TOKEN"), env.getenv("GH_TOKEN"))}
 	if f.dryRun {
 		options.DryRun = env.stdout
@@ -75,6 +81,9 @@ from the repository's default branch.`,
 		Example: `  # See what would be posted for a run
   flaketriage run https://github.com/OWNER/NAME/actions/runs/123 --dry-run
 
+  # See what it would say with a rule that is not merged yet
+  flaketriage run --repo OWNER/NAME --run 123 --dry-run --rules .github/flaketriage/rules
+
   # Triage the first attempt of a run that has since been rerun
   flaketriage run --repo OWNER/NAME --run 123 --attempt 1
 
@@ -84,9 +93,14 @@ from the repository's default branch.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
-				if err := applyRunURL(args[0], env.getenv("GITHUB_API_URL"), &flags, &request); err != nil {
+				link, err := parseRunURL(args[0], env.getenv("GITHUB_API_URL"))
+				if err != nil {
 					return err
 				}
+				if request.Run != 0 {
+					return usageErrorf("give a URL or --run, not both")
+				}
+				flags.repo, request.Run, request.Attempt = link.repo, link.run, cmp.Or(request.Attempt, link.attempt)
 			}
 			if request.Run <= 0 || request.Attempt < 0 {
 				return usageErrorf("name a run: paste its URL, or give --repo OWNER/NAME and --run ID")
@@ -103,32 +117,9 @@ from the repository's default branch.`,
 		},
 	}
 	flags.register(cmd)
+	flags.registerRules(cmd)
 	cmd.Flags().Int64Var(&request.Run, "run", 0, "the run's `ID`")
 	cmd.Flags().IntVar(&request.Attempt, "attempt", 0, "triage attempt `N` (default the latest)")
 	cmd.Flags().StringArrayVar(&request.Baseline, "baseline", nil, "discount what a green run also shows: latest-green, or a local `PATH` (repeatable)")
 	return cmd
-}
-
-// applyRunURL takes the repository, the run and the attempt from the address of a run or of one of its jobs.
-// It never takes the host from it, since the token would then go wherever a pasted link points.
-func applyRunURL(address, apiURL string, flags *repoFlags, request *bot.Request) error {
-	if !strings.Contains(address, "://") {
-		address = "https://" + address
-	}
-	u, err := url.Parse(address)
-	if err != nil || !runPath.MatchString(u.Path) {
-		return usageErrorf("that is not the URL of a run, such as https://github.com/OWNER/NAME/actions/runs/123")
-	}
-	if request.Run != 0 {
-		return usageErrorf("give a URL or --run, not both")
-	}
-	if apiURL == "" && strings.TrimPrefix(u.Host, "www.") != "github.com" {
-		return usageErrorf("for a run on %s, set GITHUB_API_URL to that server's API, such as https://%s/api/v3", u.Host, u.Host)
-	}
-	m := runPath.FindStringSubmatch(u.Path)
-	flags.repo = m[1]
-	request.Run, _ = strconv.ParseInt(m[2], 10, 64)
-	attempt, _ := strconv.Atoi(m[3])
-	request.Attempt = cmp.Or(request.Attempt, attempt)
-	return nil
 }

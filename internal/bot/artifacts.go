@@ -1,63 +1,169 @@
 package bot
 
 import (
+	"bufio"
 	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 )
 
-// clockSlack allows for the clocks of the runner and of GitHub.
-const clockSlack = 5 * time.Second
+const (
+	// clockSlack allows for the clocks of the runner and of GitHub.
+	clockSlack = 5 * time.Second
+	// maxExtraLogs bounds the logs that are downloaded only to learn who uploaded an artifact.
+	maxExtraLogs = 4
+)
 
-var nameWords = regexp.MustCompile(`[a-z0-9]+`)
+var (
+	nameWords = regexp.MustCompile(`[a-z0-9]+`)
+	// uploadedID matches the lines in which upload-artifact, and the library that it shares with other actions, name an artifact's id.
+	uploadedID = regexp.MustCompile(`Artifact (?:.*! Final size is \d+ bytes\. Artifact ID is |.* finalized\. Artifact ID |download URL: \S+/artifacts/)(\d+)`)
+)
 
-// artifactsOf picks a job's artifacts from its run's, largest first. Of several with one name it takes the newest.
-func (f jobFilter) artifactsOf(job github.Job, jobs []github.Job, all []github.Artifact) []github.Artifact {
-	newest := map[string]github.Artifact{}
-	for _, a := range all {
-		if uploader, ok := f.uploaderOf(a, jobs); ok && uploader.ID == job.ID && a.ID > newest[a.Name].ID {
-			newest[a.Name] = a
-		}
-	}
-	var mine []github.Artifact
-	for _, a := range newest {
-		mine = append(mine, a)
-	}
-	slices.SortFunc(mine, func(x, y github.Artifact) int { return cmp.Or(cmp.Compare(y.Bytes, x.Bytes), cmp.Compare(x.ID, y.ID)) })
-	return mine
+// uploadIndex tells which job uploaded an artifact. GitHub's API does not say, but the job's log does.
+type uploadIndex struct {
+	*session
+	scratch string
+	// named holds, for each job whose log was asked for, the ids of the artifacts that the log names.
+	named     map[int64][]int64
+	extraLogs int
 }
 
-// uploaderOf works out which job uploaded an artifact, since GitHub does not say. Each test narrows the field, if it leaves anyone.
-func (f jobFilter) uploaderOf(a github.Artifact, jobs []github.Job) (github.Job, bool) {
-	field := slices.DeleteFunc(slices.Clone(jobs), func(j github.Job) bool { return j.Conclusion == github.Skipped || (j.Started.IsZero() && !j.Running) })
-	narrow := func(keep func(github.Job) bool) { field = narrowed(field, keep) }
-	narrow(func(j github.Job) bool { return during(a.Created, j.Started, j.Completed) })
-	narrow(func(j github.Job) bool { return !a.Created.Before(j.Started) })
-	narrow(func(j github.Job) bool {
-		return slices.ContainsFunc(j.Steps, func(s github.Step) bool {
-			return strings.Contains(strings.ToLower(s.Name), "upload") && !s.Started.IsZero() && during(a.Created, s.Started, s.Completed)
-		})
+// readLog notes the artifacts that a job's log names. A log that is missing names none.
+func (u *uploadIndex) readLog(job github.Job, file string) {
+	u.named[job.ID] = nil
+	log, err := os.Open(file)
+	if err != nil {
+		return
+	}
+	defer log.Close()
+	for lines := bufio.NewReader(log); err == nil || errors.Is(err, bufio.ErrBufferFull); {
+		var line []byte
+		line, err = lines.ReadSlice('\n')
+		if m := uploadedID.FindSubmatch(line); m != nil {
+			id, _ := strconv.ParseInt(string(m[1]), 10, 64)
+			u.named[job.ID] = append(u.named[job.ID], id)
+		}
+	}
+}
+
+// fetchLog reads the log of a finished job that has not been read, while the bound allows.
+func (u *uploadIndex) fetchLog(ctx context.Context, job github.Job) error {
+	if _, asked := u.named[job.ID]; asked || job.Running || u.extraLogs == maxExtraLogs {
+		return nil
+	}
+	u.extraLogs++
+	file := filepath.Join(u.scratch, "uploader.log")
+	defer os.Remove(file)
+	err := u.api.DownloadLog(ctx, job.ID, file)
+	u.readLog(job, file)
+	return u.tolerate(unlessAbsent(err))
+}
+
+// artifactsOf picks a job's artifacts, largest first, and of several with one name the newest.
+// Unsure holds those that may be this job's or another's.
+func (u *uploadIndex) artifactsOf(ctx context.Context, job github.Job, jobs []github.Job, all []github.Artifact) (mine, unsure []github.Artifact, err error) {
+	newestFirst := slices.SortedFunc(slices.Values(all), func(a, b github.Artifact) int { return cmp.Compare(b.ID, a.ID) })
+	for _, a := range newestFirst {
+		if slices.ContainsFunc(mine, func(newer github.Artifact) bool { return newer.Name == a.Name }) {
+			continue
+		}
+		uploaders, err := u.uploaders(ctx, a, job, jobs)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case !hasJob(uploaders, job):
+		case len(uploaders) == 1:
+			mine = append(mine, a)
+		default:
+			unsure = append(unsure, a)
+		}
+	}
+	slices.SortFunc(mine, func(a, b github.Artifact) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.ID, b.ID)) })
+	return mine, unsure, nil
+}
+
+// uploaders returns the jobs that may have uploaded an artifact. It stops narrowing them once the job in question is alone or out.
+func (u *uploadIndex) uploaders(ctx context.Context, a github.Artifact, job github.Job, jobs []github.Job) ([]github.Job, error) {
+	names := func(j github.Job) bool { return slices.Contains(u.named[j.ID], a.ID) }
+	if names(job) {
+		return []github.Job{job}, nil
+	}
+	possible := runningAt(a.Created, jobs)
+	byLogs := func() {
+		possible = narrowed(possible, names)
+		possible = narrowed(possible, func(j github.Job) bool { return names(j) || len(u.named[j.ID]) == 0 })
+	}
+	settled := func() bool { return len(possible) == 1 || !hasJob(possible, job) }
+	byLogs()
+	possible = narrowed(possible, func(j github.Job) bool { return uploadingAt(a.Created, j) })
+	for _, other := range slices.Concat([]github.Job{job}, possible) {
+		if settled() {
+			return possible, nil
+		}
+		if err := u.fetchLog(ctx, other); err != nil {
+			return nil, err
+		}
+		byLogs()
+	}
+	if len(u.named[job.ID]) > 0 && !names(job) && !settled() {
+		// The log names the job's uploads, and this is not among them.
+		return nil, nil
+	}
+	return namedIn(a.Name, narrowed(possible, u.filter.isE2E)), nil
+}
+
+func hasJob(jobs []github.Job, job github.Job) bool {
+	return slices.ContainsFunc(jobs, func(j github.Job) bool { return j.ID == job.ID })
+}
+
+// runningAt returns the jobs that were running at a time or, if none was, those that had started.
+func runningAt(t time.Time, jobs []github.Job) []github.Job {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j github.Job) bool {
+		return j.Conclusion == github.Skipped || (j.Started.IsZero() && !j.Running)
 	})
-	narrow(f.isE2E)
-	best := 0
-	for _, job := range field {
-		best = max(best, sharedWords(a.Name, job.Name))
+	jobs = narrowed(jobs, func(j github.Job) bool { return during(t, j.Started, j.Completed) })
+	return narrowed(jobs, func(j github.Job) bool { return !t.Before(j.Started) })
+}
+
+func uploadingAt(t time.Time, job github.Job) bool {
+	return slices.ContainsFunc(job.Steps, func(s github.Step) bool {
+		ran := !s.Started.IsZero() && s.Conclusion != github.Skipped
+		return ran && strings.Contains(strings.ToLower(s.Name), "upload") && during(t, s.Started, s.Completed)
+	})
+}
+
+// namedIn narrows jobs by the words that tell their names apart, such as a matrix's values, where an artifact's name has some.
+func namedIn(artifact string, jobs []github.Job) []github.Job {
+	words := func(name string) []string { return nameWords.FindAllString(strings.ToLower(name), -1) }
+	telling := func(name string) []string {
+		kept := slices.DeleteFunc(words(name), func(word string) bool {
+			with := 0
+			for _, job := range jobs {
+				with += toInt(slices.Contains(words(job.Name), word))
+			}
+			return with == 0 || with == len(jobs)
+		})
+		slices.Sort(kept)
+		return slices.Compact(kept)
 	}
-	narrow(func(j github.Job) bool { return sharedWords(a.Name, j.Name) == best })
-	// An upload is among a job's last steps, and often runs only after a failure.
-	distance := func(j github.Job) time.Duration { return cmp.Or(j.Completed, a.Created).Sub(a.Created).Abs() }
-	slices.SortStableFunc(field, func(x, y github.Job) int { return cmp.Compare(distance(x), distance(y)) })
-	if len(field) == 0 {
-		return github.Job{}, false
+	wanted := telling(artifact)
+	if len(wanted) == 0 {
+		return jobs
 	}
-	nearest := distance(field[0])
-	narrow(func(j github.Job) bool { return distance(j) <= nearest+time.Minute })
-	narrow(func(j github.Job) bool { return j.Conclusion != github.Success })
-	return field[0], true
+	withAll := narrowed(jobs, func(j github.Job) bool {
+		return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words(j.Name), word) })
+	})
+	return narrowed(withAll, func(j github.Job) bool { return slices.Equal(telling(j.Name), wanted) })
 }
 
 // narrowed returns the jobs that pass a test or, if none does, all of them.
@@ -71,14 +177,4 @@ func narrowed(jobs []github.Job, keep func(github.Job) bool) []github.Job {
 // during takes a zero end for something that is still going on.
 func during(t, start, end time.Time) bool {
 	return !t.Before(start.Add(-clockSlack)) && (end.IsZero() || !t.After(end.Add(clockSlack)))
-}
-
-func sharedWords(a, b string) (n int) {
-	have := nameWords.FindAllString(strings.ToLower(b), -1)
-	for _, word := range nameWords.FindAllString(strings.ToLower(a), -1) {
-		if at := slices.Index(have, word); at >= 0 {
-			n, have = n+1, slices.Delete(have, at, at+1)
-		}
-	}
-	return n
 }

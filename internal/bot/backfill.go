@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,13 +13,17 @@ import (
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/bot/tracker"
+	"github.com/flaketriage/flaketriage/internal/markup"
 )
 
 // DefaultSince is how far back a backfill goes unless told.
 const DefaultSince = "30d"
 
-// reservedRequests is what a backfill leaves of the rate limit: enough to finish a run, and some for the repository's other workflows.
-const reservedRequests = 50
+// A backfill starts on a run only if this much is left: enough for it and each of its e2e jobs, and then to store the progress.
+const (
+	requestsPerRun, requestsPerJob = 30, 8
+	writesPerRun, writesPerJob     = 10, 3
+)
 
 var (
 	agePattern   = regexp.MustCompile(`^(\d{1,4}) ?([hdw])$`)
@@ -60,11 +65,13 @@ func ParseShard(text string) (Shard, error) {
 // String returns the form that ParseShard reads.
 func (s Shard) String() string { return fmt.Sprint(s.Index, "/", s.Count) }
 
+func (s Shard) holds(run github.Run) bool { return int(run.ID%int64(s.Count)) == s.Index-1 }
+
 // Backfill says which past runs to triage.
 type Backfill struct {
 	Since time.Time
 	Shard Shard
-	// Restart goes through every run again, and not just those after the last backfill's latest hit.
+	// Restart goes through every run again, and not just those after where the last backfill got to.
 	Restart bool
 }
 
@@ -76,78 +83,126 @@ type Backfilled struct {
 	Failures int
 	// Resume is set where the rate limit stopped the work: it is when the next run was created.
 	Resume time.Time
+
+	dryRun bool
+	// trial is set in a dry run with rules to try.
+	trial *trial
 }
 
 // String says what was done, and what is left.
 func (r Backfilled) String() string {
-	summary := fmt.Sprintf("Backfill went through %d of %d runs and triaged %d failed jobs.", r.Done, r.Runs, r.Failures)
-	if r.Resume.IsZero() {
-		return summary
+	text := fmt.Sprintf("Backfill went through %d of %s and triaged %s.", r.Done, markup.Count(r.Runs, "run"), markup.Count(r.Failures, "failed job"))
+	switch resume := r.Resume.Format(time.RFC3339); {
+	case r.Resume.IsZero():
+	case r.dryRun:
+		text += " It stopped at GitHub's rate limit. A dry run stores no progress: in an hour, give it " + resume + " as its start."
+	default:
+		text += " It stopped at GitHub's rate limit. Run it again in an hour to resume, or give it " + resume + " as its start."
 	}
-	return summary + " It stopped at GitHub's rate limit. Run it again in an hour to resume, or give it " + r.Resume.Format(time.RFC3339) + " as its start."
+	if r.trial != nil {
+		text += "\n\n" + r.trial.String()
+	}
+	return text
 }
 
 // Backfill triages past runs, oldest first, and records each at its own time. It comments on no pull request.
+// It leaves a part of the rate limit to other workflows. Stopping there is no error.
 func (b *Bot) Backfill(ctx context.Context, request Backfill) (Backfilled, error) {
-	done := Backfilled{Resume: request.Since.UTC().Truncate(time.Second)}
 	triager, err := newTriager(b.session)
 	if err != nil {
 		return Backfilled{}, err
 	}
 	defer triager.close()
-	triager.issues.writePause = bulkWritePause * time.Duration(request.Shard.Count)
-	err = backfiller{triager}.backfill(ctx, request, &done)
-	if errors.Is(err, github.ErrRateLimited) {
-		return done, nil
+	triager.issues.startBulkWork(request.Shard.Count)
+	from := request.Since.UTC().Truncate(time.Second)
+	work := &backfiller{triager: triager, progress: stored.Progress{Shard: request.Shard.String(), From: from, Until: from}}
+	work.done.dryRun = triager.DryRun != nil
+	if work.done.dryRun && len(triager.Rules) > 0 {
+		// The trial is of all the past, recorded or not.
+		triager.onTrial, request.Restart, work.done.trial = true, true, newTrial()
 	}
-	done.Resume = time.Time{}
-	return done, err
+	err = work.backfill(ctx, request)
+	if errors.Is(err, github.ErrRateLimited) {
+		work.done.Resume, err = work.progress.Until, nil
+	}
+	if triager.onTrial {
+		work.done.trial.problems = triager.problems
+	}
+	return work.done, err
 }
 
 // backfiller triages past runs.
-type backfiller struct{ *triager }
+type backfiller struct {
+	*triager
+	progress stored.Progress
+	done     Backfilled
+}
 
-func (b backfiller) backfill(ctx context.Context, request Backfill, done *Backfilled) error {
+func (b *backfiller) backfill(ctx context.Context, request Backfill) error {
 	if err := b.connect(ctx); err != nil {
 		return err
 	}
 	if err := b.issues.load(ctx); err != nil {
 		return err
 	}
-	progress := stored.Progress{Shard: request.Shard.String(), From: done.Resume, Until: done.Resume}
 	if !request.Restart {
-		progress = b.issues.history.Resume(progress)
+		b.progress = b.issues.history.Resume(b.progress)
 	}
-	if progress.Until.After(done.Resume) {
-		b.Log("Resuming from " + progress.Until.Format(time.RFC3339) + ", where an earlier backfill got to")
+	start := b.progress.Until
+	if start.After(b.progress.From) {
+		b.Log("Resuming from " + start.Format(time.RFC3339) + ", where an earlier backfill got to")
 	}
-	runs, err := b.api.RunsCreated(ctx, progress.Until, b.now())
+	lister := runLister{session: b.session, issues: b.issues}
+	runs, err := lister.e2eRuns(ctx, start, b.now())
 	if err != nil {
 		return err
 	}
-	runs = slices.DeleteFunc(runs, func(run github.Run) bool { return int(run.ID%int64(request.Shard.Count)) != request.Shard.Index-1 })
-	done.Runs = len(runs)
-	lister := newJobLister(b.issues)
+	runs = slices.DeleteFunc(runs, func(run github.Run) bool { return !request.Shard.holds(run) || !mayHaveTested(run) })
+	b.done.Runs = len(runs)
 	for _, run := range runs {
-		done.Resume, progress.Until = run.Created, run.Created
-		if left, limited := b.api.Remaining(); limited && left < reservedRequests && done.Done > 0 {
-			return github.ErrRateLimited
+		b.progress.Until = run.Created
+		if err = b.triageRun(ctx, run); err != nil {
+			break
 		}
-		jobs, err := lister.jobs(ctx, run)
+	}
+	if b.DryRun != nil || (err != nil && !errors.Is(err, github.ErrRateLimited)) {
+		return err
+	}
+	finished := err == nil
+	saveErr := b.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.SaveProgress(b.progress, finished) })
+	if errors.Is(saveErr, github.ErrRateLimited) {
+		return err
+	}
+	return cmp.Or(b.tolerate(saveErr), err)
+}
+
+// triageRun triages every attempt of a run, unless that might leave too few requests to store the progress.
+func (b *backfiller) triageRun(ctx context.Context, run github.Run) error {
+	jobs, err := b.listJobs(ctx, run)
+	if err := unlessAbsent(err); err != nil {
+		return err
+	}
+	e2e := len(b.filter.e2eJobs(jobs))
+	affordable := b.api.Spare() >= requestsPerRun+requestsPerJob*e2e && b.api.SpareWrites() >= writesPerRun+writesPerJob*e2e
+	if !affordable && b.done.Done > 0 {
+		return github.ErrRateLimited
+	}
+	for attempt := 1; attempt <= run.Attempt && e2e > 0; attempt++ {
+		t := b.newRun(Request{Attempt: attempt}, run)
+		t.jobs, t.backfill = jobs, new(b.progress)
+		result, err := b.triageJobs(ctx, t, b.filter.e2eJobs(inAttempt(jobs, attempt)))
 		if err != nil {
 			return err
 		}
-		for attempt := 1; attempt <= run.Attempt && jobs != nil; attempt++ {
-			t := &triageRun{Request: Request{Attempt: attempt}, run: run, jobs: jobs, backfill: new(progress)}
-			result, err := b.triageJobs(ctx, t, b.filter.e2eJobs(inAttempt(jobs, attempt)))
-			if err != nil {
-				return err
-			}
-			done.Failures += len(result.Failures)
+		b.done.Failures += len(result.Failures)
+		if b.onTrial {
+			b.done.trial.add(t, result.Failures, b.repo.URL)
 		}
-		if done.Done++; jobs != nil {
-			b.Log(fmt.Sprintf("[%d/%d] Run %d of %s; %d failed jobs so far", done.Done, done.Runs, run.ID, run.Created.Format(time.DateOnly), done.Failures))
-		}
+	}
+	b.done.Done++
+	if e2e > 0 {
+		failed := markup.Count(b.done.Failures, "failed job")
+		b.Log(fmt.Sprintf("[%d/%d] Run %d of %s; %s so far", b.done.Done, b.done.Runs, run.ID, run.Created.Format(time.DateOnly), failed))
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func TestBackfillRecordsEachRunAtItsOwnTimeAndCommentsOnNoPullRequest(t *testing
 func TestBackfillStopsAtTheRateLimitAndResumes(t *testing.T) {
 	t.Parallel()
 	for name, limit := range map[string]func(*world){
-		"that it sees coming": func(w *world) { w.Configure(func(s *fake.Settings) { s.RateLimit = new(110) }) },
+		"that it sees coming": func(w *world) { w.Configure(func(s *fake.Settings) { s.RateLimit = new(410) }) },
 		"that others use up": func(w *world) {
 			w.Configure(func(s *fake.Settings) { s.RateLimit = nil })
 			left := 67
@@ -94,6 +94,9 @@ func TestBackfillStopsAtTheRateLimitAndResumes(t *testing.T) {
 				w.wait(time.Hour)
 			}
 			w.want(w.log(), "Resuming from")
+			if name == "that it sees coming" {
+				want = append(want, "Flake inbox 2026-09: 0")
+			}
 			w.wantIssues(want...)
 			w.want(w.issue("harbor").Body, "passed 6 times")
 		})

@@ -19,14 +19,16 @@ type Options struct {
 	Fallback github.Repository
 	// Analyze is triage.Analyze, or a test's stand-in.
 	Analyze func(context.Context, []string, triage.Options) (*verdict.Verdict, error)
-	Now     func() time.Time
+	// Rules are added to the repository's own, and replace those of the same id.
+	Rules []triage.RuleDir
+	Now   func() time.Time
 	// DryRun, if set, receives what would be written, and nothing is.
 	DryRun io.Writer
 	// Log receives progress, and Warn each problem that does not stop the work. Both may be handed untrusted text.
 	Log, Warn func(string)
 }
 
-// Bot serves one repository for one invocation. Its operations are Run, Step, Digest and Backfill.
+// Bot serves one repository for one invocation. Its operations are Run, Step, Diagnose, Digest and Backfill.
 type Bot struct{ session *session }
 
 // New returns a bot with the default settings. It sends no request.

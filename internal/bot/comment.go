@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/github"
@@ -41,9 +42,10 @@ func (c commenter) updateComment(ctx context.Context, t *triageRun, result *Resu
 		}
 		return state
 	}
+	// A failed run has left the merge queue, and a rerun would not put it back.
 	reruns := rerunner{c.session}
 	state, url, err := c.editComment(ctx, pull.Number, change)
-	if result.CommentURL = url; err != nil || !reruns.isDue(t, state, mine.Sections) {
+	if result.CommentURL = url; err != nil || t.origin.queued || !reruns.isDue(t, state, mine.Sections) {
 		return err
 	}
 	if started, err := reruns.start(ctx, t); !started {
@@ -73,18 +75,75 @@ func (c commenter) worthReporting(ctx context.Context, t *triageRun, failed bool
 }
 
 // ownComments returns the bot's comments on a pull request, oldest first, and their merged state. There are several only after a race.
-func (c commenter) ownComments(ctx context.Context, thread github.Thread) (own []github.Comment, state stored.Comment, err error) {
+func (c commenter) ownComments(ctx context.Context, thread github.Thread) ([]github.Comment, stored.Comment, error) {
 	comments, err := c.api.Comments(ctx, thread, 0)
-	for _, comment := range comments {
-		saved, openErr := stored.Open[stored.Comment](comment.Body)
-		if !c.trusts(comment.Author) || errors.Is(openErr, stored.ErrAbsent) {
-			continue
-		} else if openErr != nil {
-			return nil, state, fmt.Errorf("cannot update the comment on %s: %w", thread, openErr)
-		}
-		own, state = append(own, comment), tracker.Merge(state, saved)
+	if err != nil {
+		return nil, stored.Comment{}, err
 	}
-	return own, state, err
+	found, err := c.pickOwn(thread, comments)
+	return found.comments, found.state, err
+}
+
+// ownText is the bot's comments on a pull request, with what they hold together.
+type ownText struct {
+	comments []github.Comment
+	state    stored.Comment
+	notes    stored.Notes
+}
+
+func (c commenter) pickOwn(thread github.Thread, comments []github.Comment) (ownText, error) {
+	var found ownText
+	for _, comment := range comments {
+		text, notes := stored.SplitComment(comment.Body)
+		saved, err := stored.Open[stored.Comment](text)
+		// Every workflow writes as one account, and some repeat what people say. A note is an edit, or a paragraph of the bot's first comment.
+		noteAbove := comment.Updated.After(comment.Created) || (len(found.comments) == 0 && startsParagraph(comment.Body, text))
+		if !c.trusts(comment.Author) || errors.Is(err, stored.ErrAbsent) || (notes.Above != "" && !noteAbove) {
+			continue
+		}
+		if err != nil {
+			return ownText{}, fmt.Errorf("cannot update the comment on %s: %w", thread, err)
+		}
+		if len(found.comments) == 0 {
+			found.notes = notes
+		}
+		found.notes = found.notes.With(notes.Above).With(notes.Below).With(stored.InsertedLines(text, c.site.Comment(saved)))
+		found.comments, found.state = append(found.comments, comment), tracker.Merge(found.state, saved)
+	}
+	return found, nil
+}
+
+func startsParagraph(body, text string) bool {
+	return strings.Contains(body, "\n\n"+text) || strings.Contains(body, "\r\n"+text)
+}
+
+// readOwn finds the bot's comments. Before the first is written, it waits for any that GitHub counts and does not list yet.
+func (c commenter) readOwn(ctx context.Context, thread github.Thread, aboutToCreate bool) (ownText, error) {
+	comments, err := c.api.Comments(ctx, thread, 0)
+	if err != nil {
+		return ownText{}, err
+	}
+	found, err := c.pickOwn(thread, comments)
+	if err != nil || len(found.comments) > 0 || !aboutToCreate {
+		return found, err
+	}
+	if comments, _, err = c.awaitComments(ctx, thread, 0, comments); err != nil {
+		return ownText{}, err
+	}
+	return c.pickOwn(thread, comments)
+}
+
+// commentBody goes without the proofs where people's notes have left too little room for them.
+func (c commenter) commentBody(state stored.Comment, notes stored.Notes) string {
+	body := notes.Around(c.site.Comment(state))
+	if len(body) <= github.MaxBodyLength {
+		return body
+	}
+	state.Sections = slices.Clone(state.Sections)
+	for i := range state.Sections {
+		state.Sections[i].Proofs = nil
+	}
+	return notes.Around(c.site.Comment(state))
 }
 
 // editComment applies a change to a pull request's one comment. GitHub has no compare-and-swap, and other jobs write at the
@@ -92,31 +151,25 @@ func (c commenter) ownComments(ctx context.Context, thread github.Thread) (own [
 func (c commenter) editComment(ctx context.Context, number int, change func(stored.Comment) stored.Comment) (stored.Comment, string, error) {
 	thread := github.Thread{Number: number, Pull: true}
 	var state stored.Comment
-	var created []github.Comment
 	writes, quiet, unsure := 0, 0, 0
 	for range maxCommentRounds {
 		began := time.Now()
-		own, saved, err := c.ownComments(ctx, thread)
+		found, err := c.readOwn(ctx, thread, len(change(state).Sections) > 0)
 		if err != nil {
 			return state, "", err
 		}
-		if len(own) == 0 && len(created) > 0 {
-			// The listing lags behind the write.
-			own, created = created, nil
-		}
+		own, saved := found.comments, found.state
 		// Whatever was seen in any round is kept, in case its writer has been overwritten and has gone.
 		if state = change(tracker.Merge(saved, state)); len(state.Sections) == 0 {
 			return state, "", nil
 		}
-		body := c.site.Comment(state)
+		body := c.commentBody(state, found.notes)
 		switch {
 		case len(own) == 0:
 			var comment github.Comment
-			if comment, err = c.writes.CreateComment(ctx, thread, body); err == nil {
-				created = []github.Comment{comment}
-				c.wroteAs(comment.Author)
-			}
-		case own[0].Body != body && (writes > 0 || !sameState(saved, state)):
+			comment, err = c.writes.CreateComment(ctx, thread, body)
+			c.wroteAs(comment.Author)
+		case own[0].Body != body && (writes > 0 || len(own) > 1 || !sameState(saved, state)):
 			err = unlessAbsent(c.writes.EditComment(ctx, thread, own[0].ID, body))
 		case len(own) > 1:
 			err = c.writes.DeleteComment(ctx, thread, own[len(own)-1].ID)

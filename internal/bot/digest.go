@@ -1,46 +1,15 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 )
-
-const (
-	// bulkWritePause keeps a sweep or a backfill under GitHub's limit of 80 writes a minute.
-	bulkWritePause = time.Second
-)
-
-// Published is a digest that was written.
-type Published struct {
-	// Week is a name such as 2026-W38. URL and Markdown are empty where the week had no e2e run.
-	Week, URL, Markdown string
-}
-
-// String says where the digest is.
-func (p Published) String() string {
-	if p.Markdown == "" {
-		return "No e2e job ran in " + p.Week + ", so it has no digest."
-	}
-	return "The digest of " + p.Week + ": " + cmp.Or(p.URL, "not published")
-}
-
-// Digest looks after the issues, and then publishes the digest of the last full week.
-func (b *Bot) Digest(ctx context.Context) (Published, error) {
-	triager, err := newTriager(b.session)
-	if err != nil {
-		return Published{}, err
-	}
-	defer triager.close()
-	return digester{b.session, triager.issues}.digest(ctx, triager)
-}
 
 // digester writes the weekly digest.
 type digester struct {
@@ -51,7 +20,6 @@ type digester struct {
 func (d digester) digest(ctx context.Context, triager *triager) (Published, error) {
 	start := tracker.LastFullWeek(d.now())
 	published := Published{Week: tracker.WeekName(start)}
-	d.issues.writePause = bulkWritePause
 	if err := d.connect(ctx); err != nil {
 		return published, err
 	}
@@ -72,7 +40,7 @@ func (d digester) digest(ctx context.Context, triager *triager) (Published, erro
 	}
 	earlier := slices.DeleteFunc(d.issues.history.StoredWeeks(), func(w stored.Week) bool { return !w.Start.Before(weeks[0].Start) })
 	digest := d.issues.planner().Digest(append(earlier, weeks...), hits, wrong)
-	d.issues.digestText = d.site.Digest(digest)
+	d.issues.digestText = estimateNotice(weeks[len(weeks)-1]) + d.site.Digest(digest)
 	published.Markdown = d.issues.digestText
 	err = d.publish(ctx, weeks, digest.Silences)
 	if issue := d.issues.history.DigestOf(start); issue != nil && issue.Number < dryRunNumbers {

@@ -1,9 +1,13 @@
 package bot
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,6 +22,8 @@ import (
 const (
 	// maxArtifactsPerJob keeps a job that uploads hundreds from using up the rate limit.
 	maxArtifactsPerJob = 10
+	longestFileName    = 100
+	sniffedBytes       = 512
 	jobLogName         = "job.log"
 )
 
@@ -30,7 +36,6 @@ type evidence struct {
 	artifacts []string
 	// missing holds sentences, which are the same for every job that lacks the same thing.
 	missing []string
-	expired bool
 	// err is a fault that a later invocation may not meet.
 	err error
 }
@@ -60,31 +65,50 @@ func (t *triageRun) wants(c config.Config) config.Patterns {
 // gather fetches a job's evidence into a folder. Annotations are those that have been read already, if any.
 func (c collector) gather(ctx context.Context, t *triageRun, job github.Job, dir string, annotations []string) evidence {
 	e := evidence{paths: slices.Clone(t.Paths)}
+	var wanted []github.Artifact
 	if len(t.Paths) == 0 || len(t.Artifacts) > 0 {
-		c.gatherArtifacts(ctx, t, job, dir, &e)
+		wanted = c.wantedArtifacts(ctx, t, job, &e)
 	}
+	if t.backfill != nil && !worthBackfilling(job, t.jobs, wanted) {
+		return e
+	}
+	// The log comes first, since it names the job's artifacts.
+	var log evidence
+	if !job.Running {
+		c.gatherLog(ctx, job, dir, annotations, &log)
+		t.uploads.readLog(job, filepath.Join(dir, jobLogName))
+	}
+	c.gatherArtifacts(ctx, t, job, t.jobs, wanted, dir, &e)
 	if len(e.paths) == 0 {
 		e.paths = slices.Clone(t.FallbackPaths)
 	}
 	if len(e.paths) == 0 && len(e.missing) == 0 {
 		e.missing = append(e.missing, "The job left no artifact with evidence: it is missing, or was never uploaded.")
 	}
-	if !job.Running && !t.skipsLog(job, e) {
-		c.gatherLog(ctx, job, dir, annotations, &e)
-	}
+	e.paths, e.missing, e.err = append(e.paths, log.paths...), append(e.missing, log.missing...), errors.Join(e.err, log.err)
 	return e
 }
 
-// skipsLog spares a backfill the log of a job that it will pass over.
-func (t *triageRun) skipsLog(job github.Job, e evidence) bool {
-	return t.backfill != nil && len(e.paths) == 0 && (e.expired || job.Conclusion == github.Success)
+// worthBackfilling is false for a job whose artifacts have expired, and for a first attempt that passed and left none.
+// A rerun that passed is the proof of a flake.
+func worthBackfilling(job github.Job, jobs []github.Job, artifacts []github.Artifact) bool {
+	artifacts = slices.DeleteFunc(slices.Clone(artifacts), func(a github.Artifact) bool { return !hasJob(runningAt(a.Created, jobs), job) })
+	switch {
+	case slices.ContainsFunc(artifacts, func(a github.Artifact) bool { return !a.Expired }):
+		return true
+	case job.Conclusion == github.Success:
+		return job.Attempt > 1
+	default:
+		return len(artifacts) == 0
+	}
 }
 
-func (c collector) gatherArtifacts(ctx context.Context, t *triageRun, job github.Job, dir string, e *evidence) {
+// wantedArtifacts returns those of the run whose names suggest evidence.
+func (c collector) wantedArtifacts(ctx context.Context, t *triageRun, job github.Job, e *evidence) []github.Artifact {
 	all, err := c.listArtifacts(ctx, t)
 	if err != nil {
 		e.err, e.missing = err, append(e.missing, "The run's artifacts could not be listed.")
-		return
+		return nil
 	}
 	var names []string
 	var wanted []github.Artifact
@@ -96,16 +120,24 @@ func (c collector) gatherArtifacts(ctx context.Context, t *triageRun, job github
 	if len(wanted) == 0 && len(all) > 0 && job.Conclusion != github.Success && t.backfill == nil {
 		c.Log(noneMatched("artifacts", names))
 	}
-	c.download(ctx, c.filter.artifactsOf(job, t.jobs, wanted), dir, e)
+	return wanted
+}
+
+// gatherArtifacts downloads those of a run's artifacts that are surely the job's. Jobs holds all those of that run.
+func (c collector) gatherArtifacts(ctx context.Context, t *triageRun, job github.Job, jobs []github.Job, all []github.Artifact, dir string, e *evidence) {
+	mine, unsure, err := t.uploads.artifactsOf(ctx, job, jobs, all)
+	e.err = errors.Join(e.err, err)
+	if len(unsure) > 0 {
+		e.missing = append(e.missing, "The artifact "+ticked(unsure[0].Name)+" may be this job's or another's, and no log says which, so it was not read. "+
+			"Put the matrix's values in each artifact's name.")
+	}
+	c.download(ctx, mine, dir, e)
 }
 
 func (c collector) download(ctx context.Context, artifacts []github.Artifact, dir string, e *evidence) {
 	for i, a := range artifacts {
 		name := "The artifact " + ticked(a.Name)
-		file := filepath.Join(dir, fmt.Sprintf("%.100s.zip", unsafeInFileName.ReplaceAllString(redact.Text(a.Name), "_")))
-		if slices.Contains(e.paths, file) {
-			file = fmt.Sprint(file, ".", i)
-		}
+		var file string
 		var err error
 		switch {
 		case i == maxArtifactsPerJob:
@@ -117,17 +149,49 @@ func (c collector) download(ctx context.Context, artifacts []github.Artifact, di
 		case a.Expired:
 			err = github.ErrNotFound
 		default:
-			err = c.api.DownloadArtifact(ctx, a.ID, file)
+			file, err = c.save(ctx, a, dir)
 		}
 		switch {
 		case err == nil:
 			e.paths, e.artifacts = append(e.paths, file), append(e.artifacts, a.Name)
 		case errors.Is(err, github.ErrNotFound):
-			e.expired, e.missing = true, append(e.missing, name+" has expired.")
+			e.missing = append(e.missing, name+" has expired.")
 		default:
 			e.err, e.missing = errors.Join(e.err, c.tolerate(err)), append(e.missing, name+" could not be downloaded.")
 		}
 	}
+}
+
+// save downloads an artifact into a folder of its own. One that was uploaded unzipped is served as it is, and named for its file.
+func (c collector) save(ctx context.Context, a github.Artifact, dir string) (string, error) {
+	dir, err := os.MkdirTemp(dir, "artifact-")
+	if err != nil {
+		return "", err
+	}
+	name := unsafeInFileName.ReplaceAllString(redact.Text(a.Name), "_")
+	name = name[max(len(name)-longestFileName, 0):]
+	zipped := filepath.Join(dir, strings.TrimSuffix(name, ".zip")+".zip")
+	if err := c.api.DownloadArtifact(ctx, a.ID, zipped); err != nil {
+		return "", err
+	}
+	unzipped, err := isUnzipped(zipped, name)
+	if err != nil || !unzipped {
+		return zipped, err
+	}
+	plain := filepath.Join(dir, cmp.Or(strings.Trim(name, "."), "artifact"))
+	return plain, os.Rename(zipped, plain)
+}
+
+// isUnzipped is false for a zip, and for what may be a broken one: content of no known type, under a name with no extension.
+func isUnzipped(file, name string) (bool, error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return false, err
+	}
+	defer f.Close()
+	head, err := io.ReadAll(io.LimitReader(f, sniffedBytes))
+	unknown := len(head) == 0 || http.DetectContentType(head) == "application/octet-stream"
+	return !bytes.HasPrefix(head, []byte("PK")) && (!unknown || filepath.Ext(name) != ""), err
 }
 
 // gatherLog ends the log with the runner's annotations: a job that timed out or lost its runner says why nowhere else.

@@ -71,7 +71,7 @@ func (g greenFinder) baseline(ctx context.Context, t *triageRun, job github.Job,
 		}
 		all, err := g.api.Artifacts(ctx, run.ID)
 		all = slices.DeleteFunc(all, func(a github.Artifact) bool { return a.Expired || !t.wants(g.config).Match(a.Name) })
-		collector{g.session}.download(ctx, g.filter.artifactsOf(green, jobs, all), dir, &e)
+		collector{g.session}.gatherArtifacts(ctx, t, green, jobs, all, dir, &e)
 		return len(e.paths) > 0, g.tolerate(cmp.Or(err, e.err))
 	})
 	if len(e.paths) > 0 {

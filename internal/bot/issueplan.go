@@ -18,11 +18,16 @@ const (
 	maxUnsureWrites = 4
 	// maxRounds, and so many more for each issue, stops a plan that GitHub's answers never satisfy.
 	maxRounds, maxRoundsPerIssue = 150, 10
+	// maxWritesPerRun bounds what one run changes in the issues, and leaves room for its pull request's comment.
+	maxWritesPerRun = 100
 	// settleTime is long enough for another job's write, already under way, to land.
 	settleTime = time.Second
 )
 
-var errUnsettled = fmt.Errorf("%w: the repository kept changing, or did not show what was written", github.ErrUnsure)
+var (
+	errUnsettled     = fmt.Errorf("%w: the repository kept changing, or did not show what was written", github.ErrUnsure)
+	errTooManyWrites = fmt.Errorf("stopped after %d changes to issues; triage the run again to record the rest", maxWritesPerRun)
+)
 
 // execute follows plans until there is nothing left to do.
 func (s *issueStore) execute(ctx context.Context, next func(tracker.Planner) tracker.Plan) error {
@@ -67,10 +72,11 @@ func (s *issueStore) read(ctx context.Context, step tracker.Step) (isRead bool, 
 }
 
 func (s *issueStore) write(ctx context.Context, step tracker.Step) error {
-	if s.writePause > 0 && s.DryRun == nil {
-		if err := s.GitHub.Sleep(ctx, s.writePause); err != nil {
-			return err
-		}
+	if s.writesLeft == 0 {
+		return errTooManyWrites
+	}
+	if s.writesLeft > 0 && s.DryRun == nil {
+		s.writesLeft--
 	}
 	switch step := step.(type) {
 	case tracker.Open:
@@ -84,10 +90,7 @@ func (s *issueStore) write(ctx context.Context, step tracker.Step) error {
 	case tracker.Post:
 		return s.post(ctx, step)
 	case tracker.Delete:
-		err := s.writes.DeleteComment(ctx, github.Thread{Number: step.Issue.Number}, step.Comment)
-		return changedThread(step.Issue, err, func(comments []tracker.Comment) []tracker.Comment {
-			return slices.DeleteFunc(comments, func(c tracker.Comment) bool { return c.ID == step.Comment })
-		})
+		return s.deleteEntry(ctx, step)
 	case tracker.Link:
 		return s.link(ctx, step)
 	default:
@@ -137,16 +140,42 @@ func (s *issueStore) reload(issue *tracker.Issue, raw github.Issue) error {
 
 func (s *issueStore) post(ctx context.Context, step tracker.Post) error {
 	thread, body := github.Thread{Number: step.Issue.Number}, s.site.Entry(step)
+	// Only a step's hits are rewritten later, so only their text needs a line that ends it.
+	notes := s.notes[step.Replaces]
+	if notes != (stored.Notes{}) || slices.ContainsFunc(step.Entry.Hits, func(hit stored.Hit) bool { return hit.Provisional }) {
+		body = notes.Around(body)
+	}
 	if step.Replaces != 0 {
 		return changedThread(step.Issue, unlessAbsent(s.writes.EditComment(ctx, thread, step.Replaces, body)), func(comments []tracker.Comment) []tracker.Comment {
 			comments[slices.IndexFunc(comments, func(c tracker.Comment) bool { return c.ID == step.Replaces })].Entry = step.Entry
 			return comments
 		})
 	}
-	posted, err := s.writes.CreateComment(ctx, thread, body)
-	s.wroteAs(posted.Author)
+	posted := github.Comment{ID: step.Issue.State.Read.LastID}
+	var err error
+	// A hit that the block has and the listing lacks was posted by an earlier invocation.
+	if _, known := step.Issue.State.Ledger.Marks[firstKey(step.Entry)]; !known || s.unlisted[thread.Number] == 0 {
+		posted, err = s.writes.CreateComment(ctx, thread, body)
+		s.wroteAs(posted.Author)
+	}
 	return changedThread(step.Issue, err, func(comments []tracker.Comment) []tracker.Comment {
 		return append(comments, tracker.Comment{ID: posted.ID, Entry: step.Entry, Created: s.now()})
+	})
+}
+
+// deleteEntry deletes one of the bot's comments or, if a person has written in it, all of it but their words.
+func (s *issueStore) deleteEntry(ctx context.Context, step tracker.Delete) error {
+	thread := github.Thread{Number: step.Issue.Number}
+	if notes := s.notes[step.Comment].String(); notes != "" {
+		err := unlessAbsent(s.writes.EditComment(ctx, thread, step.Comment, notes))
+		return changedThread(step.Issue, err, func(comments []tracker.Comment) []tracker.Comment {
+			comments[slices.IndexFunc(comments, func(c tracker.Comment) bool { return c.ID == step.Comment })].Entry = stored.Entry{}
+			return comments
+		})
+	}
+	err := s.writes.DeleteComment(ctx, thread, step.Comment)
+	return changedThread(step.Issue, err, func(comments []tracker.Comment) []tracker.Comment {
+		return slices.DeleteFunc(comments, func(c tracker.Comment) bool { return c.ID == step.Comment })
 	})
 }
 
@@ -205,7 +234,8 @@ func (s *issueStore) link(ctx context.Context, step tracker.Link) error {
 	thread := github.Thread{Number: step.Target}
 	comments, err := s.api.Comments(ctx, thread, 0)
 	if err == nil && !slices.ContainsFunc(comments, func(c github.Comment) bool {
-		entry, _ := stored.Open[stored.Entry](c.Body)
+		text, _ := stored.SplitComment(c.Body)
+		entry, _ := stored.Open[stored.Entry](text)
 		return s.trusts(c.Author) && entry.Note != nil && entry.Note.Kind == stored.LinkNote
 	}) {
 		_, err = s.writes.CreateComment(ctx, thread, s.site.Link(step))

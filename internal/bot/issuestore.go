@@ -5,13 +5,15 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/bot/tracker"
+	"github.com/flaketriage/flaketriage/internal/config"
+	"github.com/flaketriage/flaketriage/internal/markup"
 )
 
 var errBlankListing = fmt.Errorf("cannot list the issues: %w: GitHub lists nothing in a repository that has open issues or pull requests", github.ErrUnsure)
@@ -29,14 +31,30 @@ type issueStore struct {
 	blockless []github.Issue
 	// labels holds those that are known to exist.
 	labels map[string]bool
-	// writePause spaces out writes in bulk.
-	writePause time.Duration
+	// unlabelled counts the bot's issues that lack the tracking label.
+	unlabelled     int
+	listedByAuthor bool
+	// counted holds GitHub's latest count of each issue's comments, and unlisted how many of those it would not list.
+	counted, unlisted map[int]int
+	// notes holds what people have written in the bot's comments, by the comment's id.
+	notes map[int64]stored.Notes
+	// writesLeft bounds the writes of one run. It is negative in bulk work, which the client bounds.
+	writesLeft int
 	// digestText is the visible block of the digest that is being published.
 	digestText string
 }
 
 func newIssueStore(s *session) *issueStore {
-	return &issueStore{session: s, bodies: map[int]string{}, labels: map[string]bool{}}
+	return &issueStore{
+		session: s, bodies: map[int]string{}, labels: map[string]bool{},
+		counted: map[int]int{}, unlisted: map[int]int{}, notes: map[int64]stored.Notes{}, writesLeft: maxWritesPerRun,
+	}
+}
+
+// startBulkWork leaves a part of the rate limit to other workflows. Jobs is how many jobs do the work at once.
+func (s *issueStore) startBulkWork(jobs int) {
+	s.writesLeft = -1
+	s.api.StartBulkWork(jobs)
 }
 
 func (s *issueStore) planner() tracker.Planner {
@@ -48,45 +66,66 @@ func (s *issueStore) load(ctx context.Context) error {
 	if s.history != nil || s.err != nil {
 		return s.err
 	}
-	issues, err := s.api.Issues(ctx, github.IssueFilter{Label: s.config.Labels.Tracking})
-	if err == nil && len(issues) == 0 {
-		issues, err = s.recheckEmptyListing(ctx)
-	}
-	if err == nil {
-		s.history = &tracker.History{Ancestry: map[tracker.Compare]tracker.Ancestry{}}
-		err = s.addListed(issues)
-	}
-	if s.err = err; err != nil {
+	s.history = &tracker.History{Ancestry: map[tracker.Compare]tracker.Ancestry{}}
+	if s.err = s.listAll(ctx); s.err != nil {
 		s.history = nil
 	}
-	return err
+	return s.err
 }
 
-// recheckEmptyListing looks again in other ways, since GitHub has been known to list nothing and report no error.
-func (s *issueStore) recheckEmptyListing(ctx context.Context) ([]github.Issue, error) {
+// listAll finds the issues by their label and, where that may have been renamed or deleted, by their author.
+func (s *issueStore) listAll(ctx context.Context) error {
+	labelled, err := s.api.Issues(ctx, github.IssueFilter{Label: s.config.Labels.Tracking})
+	if err != nil {
+		return err
+	}
+	if err := s.addListed(labelled); err != nil {
+		return err
+	}
+	othersUnlabelled := slices.ContainsFunc(s.history.Issues, func(i *tracker.Issue) bool { return i.State.OthersUnlabelled })
+	if len(s.history.Issues) > 0 && !othersUnlabelled {
+		return nil
+	}
+	if err := s.listByAuthor(ctx, 0); err != nil {
+		return err
+	}
+	if len(labelled)+len(s.bodies) > 0 {
+		return nil
+	}
+	return s.checkBlankListing(ctx)
+}
+
+// listByAuthor adds the issues that the bot opened, whatever their labels, back to the page that reaches a number.
+func (s *issueStore) listByAuthor(ctx context.Context, after int) error {
+	s.listedByAuthor = true
+	for _, login := range s.logins {
+		issues, err := s.api.Issues(ctx, github.IssueFilter{Creator: login, After: after})
+		if github.Transient(err) {
+			return err
+		}
+		if err := s.addListed(issues); err != nil {
+			return err
+		}
+	}
+	if s.unlabelled > 0 {
+		s.warn(fmt.Sprintf("the label `%s` is missing from %s of flaketriage; if you renamed it, set `labels.tracking` in `%s`",
+			s.config.Labels.Tracking, markup.Count(s.unlabelled, "issue"), config.Path))
+	}
+	return nil
+}
+
+// checkBlankListing looks at a listing that cannot be empty, since GitHub has been known to list nothing and report no error.
+func (s *issueStore) checkBlankListing(ctx context.Context) error {
 	label := s.config.Labels.Tracking
 	exists, err := s.api.HasLabel(ctx, label)
-	if !exists {
-		return nil, err
-	}
-	s.labels[label] = true
-	var found []github.Issue
-	for _, login := range s.logins {
-		issues, err := s.api.Issues(ctx, github.IssueFilter{Creator: login})
-		if github.Transient(err) {
-			return nil, err
-		}
-		found = append(found, slices.DeleteFunc(issues, func(i github.Issue) bool {
-			return !slices.ContainsFunc(i.Labels, func(l string) bool { return strings.EqualFold(l, label) })
-		})...)
-	}
-	if len(found) > 0 || s.repo.OpenItems == 0 {
-		return found, nil
+	s.labels[label] = exists
+	if !exists || s.repo.OpenItems == 0 {
+		return err
 	}
 	if works, err := s.api.ListsAnything(ctx); works || err != nil {
-		return nil, err
+		return err
 	}
-	return nil, errBlankListing
+	return errBlankListing
 }
 
 // listNewIssues learns of the issues that have been opened since the last listing, and reports whether there were any.
@@ -108,13 +147,17 @@ func (s *issueStore) addListed(issues []github.Issue) error {
 			continue
 		}
 		issue := &tracker.Issue{Number: raw.Number}
+		labelled := raw.HasLabel(s.config.Labels.Tracking)
 		switch err := s.refresh(issue, raw); {
+		case errors.Is(err, stored.ErrAbsent) && !labelled:
+			// Another workflow's.
 		case errors.Is(err, stored.ErrAbsent):
 			s.blockless = append(s.blockless, raw)
 		case err != nil:
 			return err
 		default:
 			s.history.Add(issue)
+			s.unlabelled += toInt(!labelled)
 		}
 	}
 	return nil
@@ -125,7 +168,7 @@ func (s *issueStore) refresh(issue *tracker.Issue, raw github.Issue) error {
 	before, block, after := stored.Split(raw.Body)
 	issue.Title, issue.Open, issue.Locked, issue.Reason = raw.Title, raw.Open, raw.Locked, raw.Reason
 	issue.Labels, issue.Assignees, issue.Comments, issue.Updated, issue.Closed = raw.Labels, raw.Assignees, raw.Comments, raw.Updated, raw.Closed
-	s.bodies[raw.Number] = raw.Body
+	s.bodies[raw.Number], s.counted[raw.Number] = raw.Body, raw.Comments
 	state, err := stored.Open[stored.Issue](block)
 	if err != nil {
 		return fmt.Errorf("cannot read issue %d: %w", raw.Number, err)
@@ -169,26 +212,60 @@ func (s *issueStore) recoverBlockless(ctx context.Context, state stored.Issue) (
 
 func (s *issueStore) readComments(ctx context.Context, issue *tracker.Issue, from int) error {
 	pages := from / github.PageSize
-	raws, err := s.api.Comments(ctx, github.Thread{Number: issue.Number}, pages)
+	raws, err := s.listComments(ctx, issue.Number, pages)
 	if err != nil {
 		return err
 	}
+	onRecord := maps.Clone(issue.State.Ledger.Marks)
 	comments := make([]tracker.Comment, len(raws))
 	for i, raw := range raws {
 		c := tracker.Comment{ID: raw.ID, Created: raw.Created, ThumbsDown: raw.ThumbsDown}
-		entry, err := stored.Open[stored.Entry](raw.Body)
+		text, notes := stored.SplitComment(raw.Body)
+		entry, err := stored.Open[stored.Entry](text)
+		// Every workflow writes as one account, and some repeat what people say. Text above the record is a person's note
+		// only if the comment was edited, or is the first to hold a hit that the issue's block has.
+		_, known := onRecord[firstKey(entry)]
+		repeated := notes.Above != "" && !raw.Updated.After(raw.Created) && !known
 		switch {
-		case !s.trusts(raw.Author) || errors.Is(err, stored.ErrAbsent):
+		case !s.trusts(raw.Author) || errors.Is(err, stored.ErrAbsent) || repeated:
 			c.Text, c.ByPerson, c.ByMember = raw.Body, raw.ByPerson, raw.ByMember
 		case err != nil:
 			return fmt.Errorf("cannot read a comment on issue %d: %w", issue.Number, err)
 		default:
-			c.Entry = entry
+			c.Entry, s.notes[raw.ID] = entry, notes
+			delete(onRecord, firstKey(entry))
 		}
 		comments[i] = c
 	}
 	issue.SetThread(pages*github.PageSize, comments)
 	return nil
+}
+
+func firstKey(entry stored.Entry) string {
+	if len(entry.Hits) == 0 {
+		return ""
+	}
+	return entry.Hits[0].Key()
+}
+
+// listComments waits for the comments that GitHub has counted and does not list yet.
+func (s *issueStore) listComments(ctx context.Context, number, skipPages int) ([]github.Comment, error) {
+	thread := github.Thread{Number: number}
+	listed, err := s.api.Comments(ctx, thread, skipPages)
+	if err != nil {
+		return nil, err
+	}
+	if short := s.counted[number] - skipPages*github.PageSize - len(listed); short <= s.unlisted[number] {
+		s.unlisted[number] = max(short, 0)
+		return listed, nil
+	}
+	listed, s.unlisted[number], err = s.awaitComments(ctx, thread, skipPages, listed)
+	return listed, err
+}
+
+// hasNewComments reports whether GitHub counts comments that came after the issue's were read.
+func (s *issueStore) hasNewComments(issue *tracker.Issue, raw github.Issue) bool {
+	return raw.Comments-s.unlisted[issue.Number] > issue.Comments
 }
 
 func (s *issueStore) readEvents(ctx context.Context, issue *tracker.Issue) error {

@@ -3,6 +3,7 @@ package bot
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -20,6 +21,13 @@ func (s *issueStore) openIssue(ctx context.Context, step tracker.Open) error {
 	if adopted, err := s.recoverBlockless(ctx, step.State); adopted || err != nil {
 		return err
 	}
+	// The cause may have an issue that has only lost its label. One page of the newest is looked through.
+	if known := len(s.history.Issues); !s.listedByAuthor && step.State.Generation == 0 {
+		if err := s.listByAuthor(ctx, math.MaxInt); err != nil || len(s.history.Issues) > known {
+			return err
+		}
+	}
+	step.State.OthersUnlabelled = s.unlabelled > 0
 	for _, name := range step.Labels {
 		if err := s.ensureLabel(ctx, name); err != nil {
 			return err
@@ -77,6 +85,10 @@ func (s *issueStore) body(old string, state stored.Issue, earlier []stored.Ledge
 		state.Weeks = slices.Clone(state.Weeks)
 		for i := range state.Weeks {
 			state.Weeks[i].Jobs = nil
+			if progress := state.Weeks[i].Progress; progress != nil {
+				state.Weeks[i].Progress = new(*progress)
+				state.Weeks[i].Progress.Totals.Jobs = nil
+			}
 		}
 	}
 	if !fits() {
@@ -93,7 +105,7 @@ func (s *issueStore) updateIssue(ctx context.Context, step tracker.Update) error
 		if err != nil {
 			return err
 		}
-		if raw.Body != s.bodies[issue.Number] || raw.Open != issue.Open || raw.Title != issue.Title || raw.Comments > issue.Comments {
+		if raw.Body != s.bodies[issue.Number] || raw.Open != issue.Open || raw.Title != issue.Title || s.hasNewComments(issue, raw) {
 			return s.reload(issue, raw)
 		}
 	}
@@ -133,7 +145,8 @@ func (s *issueStore) editIssue(ctx context.Context, issue *tracker.Issue, edit g
 		issue.Open, issue.Reason, issue.Closed, issue.Fix = edit.State == "open", edit.Reason, s.now(), nil
 	}
 	// Another run has commented since the ledger was read, and this write may have undone that run's.
-	if raw.Comments > issue.Comments {
+	if s.hasNewComments(issue, raw) {
+		s.counted[issue.Number] = raw.Comments
 		issue.Doubt()
 	}
 	return nil

@@ -1,7 +1,9 @@
 package bot
 
 import (
+	"context"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,17 +20,26 @@ var (
 	helperJob     = regexp.MustCompile(`(?i)^(resolve|plan|select|detect|prepare|build|push|publish|clean ?up)\b|\b((flake)?triage|digest|backfill)\b`)
 	reportsStatus = regexp.MustCompile(`(?i)(^|/ )report\b|\b(status|gate|results?|required|summary|notify)\b`)
 	runsTests     = regexp.MustCompile(`(?i)^run\b.*(test|e2e)`)
-	timedOut      = regexp.MustCompile(`exceeded the maximum execution time`)
+	endToEnd      = regexp.MustCompile(`(?i)e2e|end[- ]to[- ]end`)
+	// alsoTests matches a name such as "Build and test", and otherChecks one for other checks, or for the bot's own work.
+	alsoTests   = regexp.MustCompile(`(?i)(\band|&|\+|,) +(run +)?(test|e2e)`)
+	otherChecks = regexp.MustCompile(`(?i)\b(lint|unit|coverage|codeql|scan|flakes?)\b`)
+	timedOut    = regexp.MustCompile(`exceeded the maximum execution time`)
 )
 
 // jobFilter tells e2e jobs from others.
 type jobFilter struct {
 	// patterns is the configured names. Without any, jobs are told by their names and steps.
 	patterns config.Patterns
+	// byWorkflow holds the ids of the jobs that count only because their workflow is named as an e2e one.
+	byWorkflow map[int64]bool
 }
 
 // isE2E reports whether a job is one to triage.
-func (f jobFilter) isE2E(job github.Job) bool {
+func (f jobFilter) isE2E(job github.Job) bool { return f.byWorkflow[job.ID] || f.looksE2E(job) }
+
+// looksE2E judges a job by its own name and steps.
+func (f jobFilter) looksE2E(job github.Job) bool {
 	if len(f.patterns) > 0 {
 		// A called workflow's job has its caller's name in front.
 		return f.patterns.Match(job.Name) || f.patterns.Match(ownName(job.Name))
@@ -37,13 +48,58 @@ func (f jobFilter) isE2E(job github.Job) bool {
 	if !uploads && !strings.Contains(strings.ToLower(job.Name), "e2e") {
 		return false
 	}
-	return !isHelper(job) || hasStep(job, func(name string) bool {
+	return !isHelper(job.Name) || hasStep(job, func(name string) bool {
 		return runsTests.MatchString(name) && !strings.Contains(strings.ToLower(name), "status") && (uploads || strings.Contains(strings.ToLower(name), "e2e"))
 	})
 }
 
-func isHelper(job github.Job) bool {
-	name, _, _ := strings.Cut(job.Name, " (")
+// isE2EWorkflow reports whether a workflow's name or file says that it runs e2e tests. Configured jobs leave no room for that.
+func (f jobFilter) isE2EWorkflow(workflow github.Workflow) bool {
+	file := strings.NewReplacer("_", " ", "-", " ").Replace(path.Base(workflow.Path))
+	named := endToEnd.MatchString(workflow.Name) || endToEnd.MatchString(file)
+	return len(f.patterns) == 0 && named && mayTest(workflow.Name) && mayTest(file)
+}
+
+// mayTest is false for the name of a job or a workflow that does something other than run e2e tests.
+func mayTest(name string) bool {
+	return (!isHelper(name) || alsoTests.MatchString(name)) && !otherChecks.MatchString(name)
+}
+
+// listJobs returns the jobs of every attempt of a run. Where none looks like an e2e job, they count as such if the workflow does.
+func (s *session) listJobs(ctx context.Context, run github.Run) ([]github.Job, error) {
+	jobs, err := s.api.Jobs(ctx, run.ID)
+	if err != nil || len(jobs) == 0 || slices.ContainsFunc(jobs, s.filter.looksE2E) {
+		return jobs, err
+	}
+	workflow, err := s.workflowOf(ctx, run)
+	if s.filter.isE2EWorkflow(workflow) {
+		for _, job := range jobs {
+			s.filter.byWorkflow[job.ID] = mayTest(job.Name)
+		}
+	}
+	return jobs, err
+}
+
+// workflowOf asks GitHub only where the run's name would decide, since that may be a run-name that quotes a pull request's title.
+func (s *session) workflowOf(ctx context.Context, run github.Run) (github.Workflow, error) {
+	if workflow, known := s.workflows[run.WorkflowID]; known {
+		return workflow, nil
+	}
+	byFile := github.Workflow{ID: run.WorkflowID, Path: run.Path}
+	byRun := github.Workflow{ID: run.WorkflowID, Path: run.Path, Name: run.Name}
+	if s.filter.isE2EWorkflow(byFile) == s.filter.isE2EWorkflow(byRun) {
+		return byRun, nil
+	}
+	workflow, err := s.api.Workflow(ctx, run.WorkflowID)
+	if err != nil {
+		return byRun, s.tolerate(unlessAbsent(err))
+	}
+	s.workflows[workflow.ID] = workflow
+	return workflow, nil
+}
+
+func isHelper(name string) bool {
+	name, _, _ = strings.Cut(name, " (")
 	return helperJob.MatchString(ownName(name)) || reportsStatus.MatchString(ownName(name))
 }
 

@@ -27,6 +27,7 @@ const (
 var (
 	headSHALine = regexp.MustCompile(`(?m)^\S* +HEAD_SHA: +([0-9a-f]{40})\s*$`)
 	backport    = regexp.MustCompile(`(?i)(?:back-?port|cherry[- ]?pick)(?:ed)?(?: of| from)?[-_/: ]*(?:pr[-_ ]?)?(?:#|\S+/pull/)(\d+)|^(?:backport|cherry-pick)[-_/](\d+)[-_/]`)
+	queueBranch = regexp.MustCompile(`^gh-readonly-queue/.+/pr-(\d{1,9})-([0-9a-f]+)$`)
 	version     = regexp.MustCompile(`\bv\d+\.\d+\.\d+`)
 )
 
@@ -36,13 +37,19 @@ type origin struct {
 	commit string
 	// pull is nil where there is none, or it could not be found.
 	pull *github.Pull
+	// queued is set for a run of the merge queue, whose commit is the pull request merged into queueBase.
+	queued    bool
+	queueBase string
 }
 
 // outdated reports whether the pull request has been pushed to since.
-func (o origin) outdated() bool { return o.pull != nil && o.pull.Commit != o.commit }
+func (o origin) outdated() bool { return o.pull != nil && !o.queued && o.pull.Commit != o.commit }
 
 // base returns the commit that the pull request was merged with for the test. GitHub tells only that of its latest push.
 func (o origin) base() string {
+	if o.queued {
+		return o.queueBase
+	}
 	if o.pull == nil || o.outdated() {
 		return ""
 	}
@@ -61,9 +68,9 @@ func (o origin) backportOf() int {
 
 func pullOrigin(pull github.Pull, commit string) origin {
 	if pull.Fork {
-		return origin{stored.Fork, commit, &pull}
+		return origin{lane: stored.Fork, commit: commit, pull: &pull}
 	}
-	return origin{stored.PullRequest, commit, &pull}
+	return origin{lane: stored.PullRequest, commit: commit, pull: &pull}
 }
 
 // laneOf tells a run's lane from the run alone. A run that another workflow or a comment started looks like one of
@@ -110,6 +117,8 @@ func (f originFinder) find(ctx context.Context, t *triageRun) (origin, error) {
 			pull = *t.EventPull
 		}
 		return pullOrigin(pull, cmp.Or(t.Commit, t.EventPull.Commit)), f.tolerate(err)
+	case t.run.Event == "merge_group" && queueBranch.MatchString(t.run.Branch):
+		return f.findQueued(ctx, o, t.run.Branch)
 	case strings.HasPrefix(t.run.Event, "pull_request"):
 		pulls, err = f.pullsOfBranch(ctx, t.run)
 	case o.lane == stored.Fork:
@@ -125,6 +134,17 @@ func (f originFinder) find(ctx context.Context, t *triageRun) (origin, error) {
 		return 2*toInt(p.Commit != o.commit) + toInt(!p.Open)
 	}
 	return pullOrigin(slices.MinFunc(pulls, func(x, y github.Pull) int { return rank(x) - rank(y) }), o.commit), nil
+}
+
+// findQueued takes the pull request from the name that GitHub gives a branch of the merge queue.
+func (f originFinder) findQueued(ctx context.Context, o origin, branch string) (origin, error) {
+	m := queueBranch.FindStringSubmatch(branch)
+	number, _ := strconv.Atoi(m[1])
+	pull, err := f.api.Pull(ctx, number)
+	if err == nil {
+		o.pull, o.queued, o.queueBase = &pull, true, m[2]
+	}
+	return o, f.tolerate(err)
 }
 
 func toInt(b bool) int {

@@ -69,7 +69,7 @@ func (r *triager) followUpReruns(ctx context.Context) error {
 	if !r.config.Reruns.Enabled {
 		return nil
 	}
-	runs, err := r.api.RunsCreated(ctx, r.now().Add(-tracker.Week-tracker.Day), r.now())
+	runs, err := r.runsOf(ctx, r.issues.workflowsWithHits(), r.now().Add(-tracker.Week-tracker.Day), r.now())
 	for _, run := range runs {
 		if err != nil || run.Attempt == 1 || run.Conclusion == "" || !r.trusts(run.AttemptStarter) || r.issues.history.KnowsOutcome(run.ID, run.Attempt) {
 			continue

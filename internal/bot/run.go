@@ -47,6 +47,8 @@ type Result struct {
 type Failure struct {
 	Section stored.Section
 	Verdict *verdict.Verdict
+	// untried is the verdict without Options.Rules, where they are on trial.
+	untried *verdict.Verdict
 	// IssueURL is that of the leading cause's tracking issue, if it has one.
 	IssueURL string
 }
@@ -61,6 +63,7 @@ type triageRun struct {
 	offline bool
 	// backfill is set in a backfill, which comments on no pull request.
 	backfill *stored.Progress
+	uploads  *uploadIndex
 
 	// These are read when first needed.
 	origin    *origin
@@ -78,22 +81,29 @@ func (t *triageRun) note(err error) bool {
 
 // Run triages an attempt of a run. It returns what it could find out even with an error.
 func (b *Bot) Run(ctx context.Context, request Request) (Result, error) {
-	if err := b.session.connect(ctx); err != nil {
-		return Result{}, err
-	}
-	run, err := b.session.api.Run(ctx, request.Run)
-	if err != nil {
-		return Result{}, err
-	}
-	if request.Attempt = cmp.Or(request.Attempt, run.Attempt); request.Attempt > run.Attempt {
-		return Result{}, fmt.Errorf("run %d has no attempt %d; its latest is %d", run.ID, request.Attempt, run.Attempt)
-	}
 	triager, err := newTriager(b.session)
 	if err != nil {
 		return Result{}, err
 	}
 	defer triager.close()
+	run, err := triager.readRun(ctx, request)
+	if err != nil {
+		return Result{}, err
+	}
+	request.Attempt = cmp.Or(request.Attempt, run.Attempt)
 	return triager.triageAttempt(ctx, run, request)
+}
+
+// readRun connects to the repository, and reads the run that a request names.
+func (s *session) readRun(ctx context.Context, request Request) (github.Run, error) {
+	if err := s.connect(ctx); err != nil {
+		return github.Run{}, err
+	}
+	run, err := s.api.Run(ctx, request.Run)
+	if err == nil && request.Attempt > run.Attempt {
+		err = fmt.Errorf("run %d has no attempt %d; its latest is %d", run.ID, request.Attempt, run.Attempt)
+	}
+	return run, err
 }
 
 // String says what was found, a line for each thing. It holds untrusted text.

@@ -26,6 +26,8 @@ type session struct {
 	filter jobFilter
 	// logins lists the accounts whose records count.
 	logins []string
+	// workflows holds those that have been read, by id.
+	workflows map[int64]github.Workflow
 }
 
 func newSession(o Options) (*session, error) {
@@ -37,6 +39,7 @@ func newSession(o Options) (*session, error) {
 		return nil, err
 	}
 	s := &session{Options: o, notices: &notices{emit: o.Warn}, api: api, writes: api, repo: o.Fallback}
+	s.workflows = map[int64]github.Workflow{}
 	if o.DryRun != nil {
 		s.writes = &dryRunWriter{out: o.DryRun}
 	}
@@ -46,7 +49,7 @@ func newSession(o Options) (*session, error) {
 
 func (s *session) use(c config.Config) {
 	s.config, s.logins = c, slices.Clone(c.BotLogins)
-	s.filter = jobFilter{patterns: c.Jobs}
+	s.filter = jobFilter{patterns: c.Jobs, byWorkflow: map[int64]bool{}}
 	s.site = render.Site{URL: s.repo.URL, DefaultBranch: s.repo.DefaultBranch, Config: c}
 }
 

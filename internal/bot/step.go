@@ -41,7 +41,7 @@ func (b *Bot) Step(ctx context.Context, step Step) (Result, error) {
 }
 
 func (r *triager) triageStep(ctx context.Context, step Step) (Result, error) {
-	t := &triageRun{Request: step.Request, run: step.Known}
+	t := r.newRun(step.Request, step.Known)
 	if err := r.connect(ctx); err != nil {
 		t.offline = true
 		t.note(r.tolerate(err))
@@ -49,15 +49,17 @@ func (r *triager) triageStep(ctx context.Context, step Step) (Result, error) {
 		t.offline = t.note(r.tolerate(err))
 	} else {
 		t.run = run
-		t.jobs, err = r.api.Jobs(ctx, t.Run)
+		t.jobs, err = r.listJobs(ctx, run)
 		t.offline = t.note(r.tolerate(err))
 	}
 	attempt := inAttempt(t.jobs, t.Attempt)
 	own := step.ownJob(attempt)
 	jobs := slices.DeleteFunc(r.filter.e2eJobs(attempt), func(j github.Job) bool { return j.Conclusion == "" || j.ID == own.ID })
 	// A job that is named for triage has at most downloaded its files, from the jobs that it waited for.
-	follows := len(jobs) > 0 && isHelper(own) && !r.filter.isE2E(own)
-	tested := !follows && (r.filter.isE2E(own) || own.Conclusion != github.Success || len(t.Paths) > 0)
+	follows := len(jobs) > 0 && isHelper(own.Name) && !r.filter.isE2E(own)
+	// The name of a scheduled workflow does not show whether its step is there for the digest.
+	isE2E := r.filter.looksE2E(own) || (r.filter.isE2E(own) && !step.OnlyIfE2E)
+	tested := !follows && (isE2E || own.Conclusion != github.Success || len(t.Paths) > 0)
 	if !tested && len(jobs) == 0 && step.OnlyIfE2E {
 		return Result{}, ErrNoTests
 	}

@@ -24,6 +24,8 @@ type triager struct {
 	rules  *ruleSource
 	// scratch is a folder for downloads, outside the workspace.
 	scratch string
+	// onTrial has each failure analysed a second time, without Options.Rules.
+	onTrial bool
 }
 
 // newTriager returns a triager that the caller must close.
@@ -35,12 +37,16 @@ func newTriager(s *session) (*triager, error) {
 	return &triager{session: s, issues: newIssueStore(s), rules: &ruleSource{session: s, scratch: scratch}, scratch: scratch}, nil
 }
 
+func (r *triager) newRun(request Request, run github.Run) *triageRun {
+	return &triageRun{Request: request, run: run, uploads: &uploadIndex{session: r.session, scratch: r.scratch, named: map[int64][]int64{}}}
+}
+
 func (r *triager) close() { _ = os.RemoveAll(r.scratch) }
 
 func (r *triager) triageAttempt(ctx context.Context, run github.Run, request Request) (Result, error) {
-	t := &triageRun{Request: request, run: run}
+	t := r.newRun(request, run)
 	var err error
-	if t.jobs, err = r.api.Jobs(ctx, run.ID); err != nil {
+	if t.jobs, err = r.listJobs(ctx, run); err != nil {
 		return Result{}, err
 	}
 	jobs := r.filter.e2eJobs(inAttempt(t.jobs, t.Attempt))
@@ -78,7 +84,9 @@ func (r *triager) triageJobs(ctx context.Context, t *triageRun, jobs []github.Jo
 	assessor := assessor{r.session, r.issues}
 	assessor.track(ctx, t, failed, passed)
 	for _, f := range failed {
-		result.Failures = append(result.Failures, assessor.report(t, f))
+		failure := assessor.report(t, f)
+		failure.untried = f.untried
+		result.Failures = append(result.Failures, failure)
 	}
 	slices.SortStableFunc(result.Failures, func(x, y Failure) int { return render.ByConcern(x.Section, y.Section) })
 	result.Passed, result.OnPull = len(passed), t.origin != nil && t.origin.pull != nil
@@ -99,6 +107,8 @@ func (r *triager) locate(ctx context.Context, t *triageRun) {
 type examined struct {
 	job     github.Job
 	verdict *verdict.Verdict
+	// untried is the verdict without the rules that are on trial, if any are.
+	untried *verdict.Verdict
 	evidence
 	soft        bool
 	occurrences []tracker.Occurrence
@@ -131,7 +141,7 @@ func (r *triager) examine(ctx context.Context, t *triageRun, job github.Job) (*e
 		baseline, err = greenFinder{r.session, r.issues}.baseline(ctx, t, job, dir)
 		f.err = errors.Join(f.err, err)
 	}
-	if f.verdict, err = r.analyze(ctx, &f.evidence, baseline); err != nil {
+	if f.verdict, err = r.analyze(ctx, &f.evidence, baseline, r.Rules); err != nil {
 		return nil, err
 	}
 	f.partial = t.note(f.err)
@@ -143,7 +153,10 @@ func (r *triager) examine(ctx context.Context, t *triageRun, job github.Job) (*e
 	if f.red() && f.verdict.Outcome == verdict.Clean {
 		f.verdict.Outcome = verdict.Unknown
 	}
-	return f, nil
+	if r.onTrial && f.red() {
+		f.untried, err = r.analyze(ctx, &evidence{paths: f.paths}, baseline, nil)
+	}
+	return f, err
 }
 
 func testsWith(v *verdict.Verdict, status verdict.Status) (names []string) {
@@ -156,8 +169,8 @@ func testsWith(v *verdict.Verdict, status verdict.Status) (names []string) {
 }
 
 // analyze always gives a verdict: an artifact that cannot be opened is left out, and said to be corrupt.
-func (r *triager) analyze(ctx context.Context, e *evidence, baseline []string) (*verdict.Verdict, error) {
-	options := triage.Options{Baseline: baseline, Rules: r.rules.dirs, Disable: r.config.Rules.Disable, Warn: r.problem}
+func (r *triager) analyze(ctx context.Context, e *evidence, baseline []string, moreRules []triage.RuleDir) (*verdict.Verdict, error) {
+	options := triage.Options{Baseline: baseline, Rules: slices.Concat(r.rules.dirs, moreRules), Disable: r.config.Rules.Disable, Warn: r.problem}
 	for paths := e.paths; len(paths) > 0; {
 		v, err := r.Analyze(ctx, paths, options)
 		if err == nil {

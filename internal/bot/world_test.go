@@ -173,7 +173,7 @@ func (w *world) comment(pull *fake.Pull) string {
 	if len(own) != 1 {
 		w.t.Fatalf("pull request %d has %d comments of the bot, want 1\n%s", pull.Number, len(own), w.log())
 	}
-	return visible(own[0].Body)
+	return visible(strings.Replace(own[0].Body, "\n<!-- flaketriage:end -->", "", 1))
 }
 
 // issues returns those whose title holds some text, oldest first.

@@ -77,7 +77,7 @@ func (a *action) act(ctx context.Context, stdout io.Writer, o bot.Options) (err 
 		return err
 	}
 	if a.context.EventPath != "" {
-		if a.trigger, err = github.ReadTrigger(a.context.EventPath); err != nil {
+		if a.trigger, err = github.ReadTrigger(a.context.EventName, a.context.EventPath); err != nil {
 			return err
 		}
 	}
@@ -139,7 +139,9 @@ func (a *action) digest(ctx context.Context) error {
 	if published.Markdown != "" {
 		a.summary = append(a.summary, "# Flake digest "+published.Week, published.Markdown)
 	}
-	if err == nil {
+	if published.Unfinished {
+		a.bot.Warn(published.String())
+	} else if err == nil {
 		a.log(published.String())
 	}
 	return err

@@ -43,6 +43,7 @@ type Client struct {
 	api         *gh.Client
 	transport   *transport
 	storage     *http.Client
+	written     *written
 	owner, name string
 }
 
@@ -56,7 +57,7 @@ func New(o Options) (*Client, error) {
 	if err != nil || base.Host == "" || (base.Scheme != "https" && base.Scheme != "http") {
 		return nil, fmt.Errorf("the API's address %q is not an http or https URL", o.APIURL)
 	}
-	t := &transport{next: http.DefaultTransport, api: base, timeout: cmp.Or(o.Timeout, defaultTimeout), sleep: o.Sleep, remaining: -1}
+	t := &transport{next: http.DefaultTransport, api: base, timeout: cmp.Or(o.Timeout, defaultTimeout), sleep: o.Sleep, budget: newBudget()}
 	if t.sleep == nil {
 		t.sleep = Sleep
 	}
@@ -66,7 +67,7 @@ func New(o Options) (*Client, error) {
 	api := gh.NewClient(&http.Client{Transport: t, CheckRedirect: checkRedirect})
 	api.BaseURL = base
 	api.UserAgent = "flaketriage"
-	return &Client{api: api, transport: t, storage: &http.Client{}, owner: owner, name: name}, nil
+	return &Client{api: api, transport: t, storage: &http.Client{}, written: newWritten(), owner: owner, name: name}, nil
 }
 
 // checkRedirect refuses to redirect a write, which net/http would turn into a GET that reports success.
@@ -92,11 +93,6 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// Remaining returns the requests left until the rate limit resets, as of the last reply. Some servers set no limit.
-func (c *Client) Remaining() (requests int, limited bool) {
-	return c.transport.remaining, c.transport.remaining >= 0
-}
-
 // Repository is what the bot needs to know of its repository.
 type Repository struct {
 	ID            int64
@@ -109,28 +105,25 @@ type Repository struct {
 
 // Repository reads the repository. If it was renamed, later requests use the new name.
 func (c *Client) Repository(ctx context.Context) (Repository, error) {
-	repo, _, err := c.api.Repositories.Get(ctx, c.owner, c.name)
-	if err != nil {
+	var repo rawRepository
+	if _, err := c.get(ctx, "repos/"+c.owner+"/"+c.name, &repo); err != nil {
 		return Repository{}, explain(err, "read the repository "+c.owner+"/"+c.name, readContents)
 	}
-	if owner, name, ok := strings.Cut(repo.GetFullName(), "/"); ok {
+	if owner, name, ok := strings.Cut(repo.FullName, "/"); ok {
 		c.owner, c.name = owner, name
 	}
-	return plainRepository(repo), nil
-}
-
-func plainRepository(raw *gh.Repository) Repository {
-	return Repository{raw.GetID(), raw.GetFullName(), raw.GetHTMLURL(), raw.GetDefaultBranch(), raw.GetOpenIssuesCount()}
+	return Repository(repo), nil
 }
 
 // Login returns the account behind the token, or "" for a workflow's or an App's token, which may not ask.
 func (c *Client) Login(ctx context.Context) (string, error) {
-	user, _, err := c.api.Users.Get(ctx, "")
+	var user rawUser
+	_, err := c.get(ctx, "user", &user)
 	err = explain(err, "identify the token", "")
 	if Transient(err) {
 		return "", err
 	}
-	return user.GetLogin(), nil
+	return user.Login, nil
 }
 
 // path returns the address of a resource of the repository, relative to the API's root.
@@ -142,13 +135,18 @@ func (c *Client) path(query url.Values, format string, args ...any) string {
 	return path + "?" + query.Encode()
 }
 
-// get reads one resource into a type that go-github lacks, and returns the address of its next page.
-func (c *Client) get(ctx context.Context, address string, out any) (next string, err error) {
-	req, err := c.api.NewRequest(http.MethodGet, address, nil)
+// send makes a request through go-github, and decodes the reply into out, unless that is nil.
+func (c *Client) send(ctx context.Context, method, address string, body, out any) (*gh.Response, error) {
+	req, err := c.api.NewRequest(method, address, body)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	resp, err := c.api.Do(ctx, req, out)
+	return c.api.Do(ctx, req, out)
+}
+
+// get reads one resource, and returns the address of its next page.
+func (c *Client) get(ctx context.Context, address string, out any) (next string, err error) {
+	resp, err := c.send(ctx, http.MethodGet, address, nil, out)
 	if err != nil {
 		return "", err
 	}

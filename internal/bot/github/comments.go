@@ -4,11 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
 	gh "github.com/google/go-github/v62/github"
 )
+
+// MaxBodyLength is the most characters that GitHub takes in a comment or an issue.
+const MaxBodyLength = 65536
 
 // Thread is an issue or a pull request. They share their comments' API, but not its permissions.
 type Thread struct {
@@ -37,43 +42,61 @@ type Comment struct {
 	Author, Body, URL string
 	ByPerson          bool
 	// ByMember is set for the repository's owners, members and collaborators.
-	ByMember   bool
-	Created    time.Time
-	ThumbsDown int
+	ByMember         bool
+	Created, Updated time.Time
+	ThumbsDown       int
 }
 
-func plainComment(raw *gh.IssueComment) Comment {
-	role := raw.GetAuthorAssociation()
+func (raw rawComment) plain() Comment {
 	return Comment{
-		ID: raw.GetID(), Author: raw.GetUser().GetLogin(), Body: raw.GetBody(), URL: raw.GetHTMLURL(),
-		ByPerson: raw.GetUser().GetType() == "User", ByMember: role == "OWNER" || role == "MEMBER" || role == "COLLABORATOR",
-		Created: raw.GetCreatedAt().UTC(), ThumbsDown: raw.GetReactions().GetMinusOne(),
+		ID: raw.ID, Author: raw.User.Login, Body: raw.Body, URL: raw.URL,
+		ByPerson: raw.User.isPerson(), ByMember: slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, raw.Role),
+		Created: raw.Created.UTC(), Updated: raw.Updated.UTC(), ThumbsDown: raw.Reactions.ThumbsDown,
 	}
 }
 
-// Comments lists a thread's comments, oldest first, after skipping a number of whole pages.
+// Comments lists a thread's comments, oldest first, after skipping a number of whole pages. It shows this client's own writes,
+// whether or not GitHub does yet.
 func (c *Client) Comments(ctx context.Context, t Thread, skipPages int) ([]Comment, error) {
-	comments, err := listAll(ctx, c, c.path(query("page", strconv.Itoa(skipPages+1)), "issues/%d/comments", t.Number), plainComment)
-	return comments, explain(err, "read the comments on "+t.String(), t.needs())
+	comments, err := listAll(ctx, c, c.path(query("page", strconv.Itoa(skipPages+1)), "issues/%d/comments", t.Number), rawComment.plain)
+	if err != nil {
+		return nil, explain(err, "read the comments on "+t.String(), t.needs())
+	}
+	return c.written.correctComments(t, comments, skipPages == 0), nil
 }
 
 // CreateComment appends a comment.
 func (c *Client) CreateComment(ctx context.Context, t Thread, body string) (Comment, error) {
-	raw, _, err := c.api.Issues.CreateComment(ctx, c.owner, c.name, t.Number, &gh.IssueComment{Body: &body})
-	return plainComment(raw), explain(err, "comment on "+t.String(), t.needs())
+	comment, err := c.writeComment(ctx, t, http.MethodPost, c.path(nil, "issues/%d/comments", t.Number), body)
+	return comment, explain(err, "comment on "+t.String(), t.needs())
 }
 
 // EditComment replaces a comment's text.
 func (c *Client) EditComment(ctx context.Context, t Thread, id int64, body string) error {
-	_, _, err := c.api.Issues.EditComment(ctx, c.owner, c.name, id, &gh.IssueComment{Body: &body})
-	return explain(err, "edit a comment on "+t.String(), t.needs())
+	_, err := c.writeComment(ctx, t, http.MethodPatch, c.path(nil, "issues/comments/%d", id), body)
+	err = explain(err, "edit a comment on "+t.String(), t.needs())
+	if errors.Is(err, ErrNotFound) {
+		c.written.deleted[id] = true
+	}
+	return err
+}
+
+func (c *Client) writeComment(ctx context.Context, t Thread, method, address, body string) (Comment, error) {
+	var raw rawComment
+	if _, err := c.send(ctx, method, address, &gh.IssueComment{Body: &body}, &raw); err != nil {
+		return Comment{}, err
+	}
+	c.written.wroteComment(t, raw.plain())
+	return raw.plain(), nil
 }
 
 // DeleteComment deletes a comment, if it is still there.
 func (c *Client) DeleteComment(ctx context.Context, t Thread, id int64) error {
 	_, err := c.api.Issues.DeleteComment(ctx, c.owner, c.name, id)
-	if err = explain(err, "delete a comment on "+t.String(), t.needs()); errors.Is(err, ErrNotFound) {
-		return nil
+	err = explain(err, "delete a comment on "+t.String(), t.needs())
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return err
 	}
-	return err
+	c.written.deleted[id] = true
+	return nil
 }

@@ -28,9 +28,12 @@ type Artifact struct {
 // Artifacts lists the artifacts of all attempts of a run.
 func (c *Client) Artifacts(ctx context.Context, runID int64) ([]Artifact, error) {
 	var artifacts []Artifact
-	err := eachPage(ctx, c, c.path(query(), "actions/runs/%d/artifacts", runID), func(page gh.ArtifactList) bool {
+	type artifactPage struct {
+		Artifacts []rawArtifact `json:"artifacts"`
+	}
+	err := eachPage(ctx, c, c.path(query(), "actions/runs/%d/artifacts", runID), func(page artifactPage) bool {
 		for _, a := range page.Artifacts {
-			artifacts = append(artifacts, Artifact{a.GetID(), a.GetName(), a.GetSizeInBytes(), a.GetExpired(), a.GetCreatedAt().UTC()})
+			artifacts = append(artifacts, Artifact{a.ID, a.Name, a.Bytes, a.Expired, a.Created.UTC()})
 		}
 		return true
 	})

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,21 +25,23 @@ type Issue struct {
 	Updated, Closed   time.Time
 }
 
-func plainIssue(raw *gh.Issue) Issue {
+func (raw rawIssue) plain() Issue {
 	issue := Issue{
-		Number: raw.GetNumber(), Author: raw.GetUser().GetLogin(), Title: raw.GetTitle(), Body: raw.GetBody(),
-		Open: raw.GetState() == "open", Locked: raw.GetLocked(), Reason: raw.GetStateReason(), Comments: raw.GetComments(),
-		Updated: raw.GetUpdatedAt().UTC(), Closed: raw.GetClosedAt().UTC(),
+		Number: raw.Number, Author: raw.User.Login, Title: raw.Title, Body: raw.Body, Open: raw.State == "open", Locked: raw.Locked,
+		Reason: raw.Reason, Comments: raw.Comments, Updated: raw.Updated.UTC(), Closed: raw.Closed.UTC(),
 	}
-	if raw != nil {
-		for _, label := range raw.Labels {
-			issue.Labels = append(issue.Labels, label.GetName())
-		}
-		for _, user := range raw.Assignees {
-			issue.Assignees = append(issue.Assignees, user.GetLogin())
-		}
+	for _, label := range raw.Labels {
+		issue.Labels = append(issue.Labels, label.Name)
+	}
+	for _, user := range raw.Assignees {
+		issue.Assignees = append(issue.Assignees, user.Login)
 	}
 	return issue
+}
+
+// HasLabel reports whether the issue carries a label. GitHub ignores the case of labels.
+func (i Issue) HasLabel(name string) bool {
+	return slices.ContainsFunc(i.Labels, func(label string) bool { return strings.EqualFold(label, name) })
 }
 
 // IssueFilter narrows a listing of issues. Empty fields match every issue.
@@ -50,33 +54,49 @@ type IssueFilter struct {
 // Issues lists issues in all states, newest first, without pull requests.
 func (c *Client) Issues(ctx context.Context, f IssueFilter) ([]Issue, error) {
 	var issues []Issue
-	err := eachPage(ctx, c, c.path(query("state", "all", "labels", f.Label, "creator", f.Creator), "issues"), func(page []*gh.Issue) bool {
+	address := c.path(query("state", "all", "labels", f.Label, "creator", f.Creator), "issues")
+	err := eachPage(ctx, c, address, func(page []rawIssue) bool {
 		for _, raw := range page {
-			if !raw.IsPullRequest() {
-				issues = append(issues, plainIssue(raw))
+			if raw.Pull == nil {
+				issues = append(issues, c.written.correctIssue(raw.plain()))
 			}
 		}
-		return len(page) == 0 || page[len(page)-1].GetNumber() > f.After
+		return len(page) == 0 || page[len(page)-1].Number > f.After
 	})
 	return issues, explain(err, "list the issues", readIssues)
 }
 
 // ListsAnything reports whether a listing with no filter holds any issue or pull request.
 func (c *Client) ListsAnything(ctx context.Context) (bool, error) {
-	issues, _, err := c.api.Issues.ListByRepo(ctx, c.owner, c.name, &gh.IssueListByRepoOptions{State: "all", ListOptions: gh.ListOptions{PerPage: 1}})
+	var issues []struct{}
+	_, err := c.get(ctx, c.path(query("state", "all", "per_page", "1"), "issues"), &issues)
 	return len(issues) > 0, explain(err, "list the issues", readIssues)
 }
 
-// Issue reads an issue.
+// Issue reads an issue, or the part that a pull request shares with one. It shows this client's own writes, whether or not GitHub does yet.
 func (c *Client) Issue(ctx context.Context, number int) (Issue, error) {
-	raw, _, err := c.api.Issues.Get(ctx, c.owner, c.name, number)
-	return plainIssue(raw), explain(err, fmt.Sprint("read issue ", number), readIssues)
+	var raw rawIssue
+	_, err := c.get(ctx, c.path(nil, "issues/%d", number), &raw)
+	err = explain(err, fmt.Sprint("read issue ", number), readIssues)
+	if mine, wrote := c.written.issues[number]; wrote && errors.Is(err, ErrNotFound) {
+		return mine, nil
+	}
+	return c.written.correctIssue(raw.plain()), err
 }
 
 // CreateIssue opens an issue with its labels in one call.
 func (c *Client) CreateIssue(ctx context.Context, title, body string, labels []string) (Issue, error) {
-	raw, _, err := c.api.Issues.Create(ctx, c.owner, c.name, &gh.IssueRequest{Title: &title, Body: &body, Labels: &labels})
-	return plainIssue(raw), explain(err, "open an issue", writeIssues)
+	issue, err := c.writeIssue(ctx, http.MethodPost, c.path(nil, "issues"), &gh.IssueRequest{Title: &title, Body: &body, Labels: &labels})
+	return issue, explain(err, "open an issue", writeIssues)
+}
+
+func (c *Client) writeIssue(ctx context.Context, method, address string, request *gh.IssueRequest) (Issue, error) {
+	var raw rawIssue
+	if _, err := c.send(ctx, method, address, request, &raw); err != nil {
+		return Issue{}, err
+	}
+	c.written.wroteIssue(raw.plain())
+	return raw.plain(), nil
 }
 
 // IssueEdit is a change to an issue. Empty fields stay as they are.
@@ -94,10 +114,10 @@ func (c *Client) EditIssue(ctx context.Context, number int, edit IssueEdit) (Iss
 		}
 		return &value
 	}
-	raw, _, err := c.api.Issues.Edit(ctx, c.owner, c.name, number, &gh.IssueRequest{
+	issue, err := c.writeIssue(ctx, http.MethodPatch, c.path(nil, "issues/%d", number), &gh.IssueRequest{
 		Title: optional(edit.Title), Body: optional(edit.Body), State: optional(edit.State), StateReason: optional(edit.Reason),
 	})
-	return plainIssue(raw), explain(err, fmt.Sprint("edit issue ", number), writeIssues)
+	return issue, explain(err, fmt.Sprint("edit issue ", number), writeIssues)
 }
 
 // Event is an entry in an issue's history, such as "labeled" or "closed".
@@ -110,15 +130,15 @@ type Event struct {
 
 // Events lists an issue's events, oldest first.
 func (c *Client) Events(ctx context.Context, number int) ([]Event, error) {
-	events, err := listAll(ctx, c, c.path(query(), "issues/%d/events", number), func(e *gh.IssueEvent) Event {
-		return Event{e.GetEvent(), e.GetLabel().GetName(), e.GetCommitID(), e.GetActor().GetLogin(), e.GetActor().GetType() == "User", e.GetCreatedAt().UTC()}
+	events, err := listAll(ctx, c, c.path(query(), "issues/%d/events", number), func(e rawIssueEvent) Event {
+		return Event{e.Kind, e.Label.Name, e.Commit, e.Actor.Login, e.Actor.isPerson(), e.Created.UTC()}
 	})
 	return events, explain(err, fmt.Sprint("read the events of issue ", number), readIssues)
 }
 
 // HasLabel reports whether the repository has a label.
 func (c *Client) HasLabel(ctx context.Context, name string) (bool, error) {
-	_, _, err := c.api.Issues.GetLabel(ctx, c.owner, c.name, url.PathEscape(name))
+	_, err := c.get(ctx, c.path(nil, "labels/%s", url.PathEscape(name)), nil)
 	if err = explain(err, "read the label "+name, readIssues); errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
@@ -127,7 +147,7 @@ func (c *Client) HasLabel(ctx context.Context, name string) (bool, error) {
 
 // CreateLabel adds a label to the repository, unless it has one of that name.
 func (c *Client) CreateLabel(ctx context.Context, name, color, description string) error {
-	_, _, err := c.api.Issues.CreateLabel(ctx, c.owner, c.name, &gh.Label{Name: &name, Color: &color, Description: &description})
+	_, err := c.send(ctx, http.MethodPost, c.path(nil, "labels"), &gh.Label{Name: &name, Color: &color, Description: &description}, nil)
 	if err = explain(err, "create the label "+name, writeIssues); errors.Is(err, ErrRefused) && strings.Contains(err.Error(), "already_exists") {
 		return nil
 	}
@@ -136,7 +156,7 @@ func (c *Client) CreateLabel(ctx context.Context, name, color, description strin
 
 // AddLabel puts a label on an issue.
 func (c *Client) AddLabel(ctx context.Context, number int, name string) error {
-	_, _, err := c.api.Issues.AddLabelsToIssue(ctx, c.owner, c.name, number, []string{name})
+	_, err := c.send(ctx, http.MethodPost, c.path(nil, "issues/%d/labels", number), []string{name}, nil)
 	return explain(err, fmt.Sprint("label issue ", number), writeIssues)
 }
 

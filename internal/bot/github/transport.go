@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
 )
@@ -16,20 +17,27 @@ const (
 	firstPause = 500 * time.Millisecond
 	// secondaryPause is GitHub's advice for a secondary limit that names no time.
 	secondaryPause = time.Minute
+	// tooQuicklyPause doubles with each try, so that the waits together outlast a limit by the minute.
+	tooQuicklyPause = 10 * time.Second
 	// longestPause is the most that a job sits out. A longer wait is reported as ErrRateLimited.
 	longestPause  = 3 * time.Minute
 	maxReplyBytes = 64 << 20
+)
+
+var (
+	writtenTooQuickly = regexp.MustCompile(`submitted too quickly|"code":\s*"abuse"`)
+	secondaryLimit    = regexp.MustCompile(`(?i)rate limit|abuse detection`)
 )
 
 // transport sits below go-github, so that every call gets the same deadline, retries and check of the host.
 // It repeats a read after any fault, and a write only after a rate limit, which says that nothing was done.
 // It never repeats an edit: that replaces a whole text, which others may have changed during the wait.
 type transport struct {
-	next      http.RoundTripper
-	api       *url.URL
-	timeout   time.Duration
-	sleep     func(context.Context, time.Duration) error
-	remaining int
+	next    http.RoundTripper
+	api     *url.URL
+	timeout time.Duration
+	sleep   func(context.Context, time.Duration) error
+	budget  *budget
 }
 
 // RoundTrip sends the request, which must be for the API's own host: the token is added below.
@@ -38,6 +46,9 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("%w: the API pointed to another host, %s", ErrRefused, req.URL.Host)
 	}
 	for try := 1; ; try++ {
+		if err := t.waitForTurn(req); err != nil {
+			return nil, err
+		}
 		resp, body, err := t.once(req)
 		pause, limited := rateLimitPause(resp, body, try)
 		failed := err != nil || resp.StatusCode >= http.StatusInternalServerError
@@ -57,6 +68,17 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, fmt.Errorf("%w: a rate limit held up the edit", ErrUnsure)
 		}
 	}
+}
+
+func (t *transport) waitForTurn(req *http.Request) error {
+	wait, err := t.budget.admit(req.Method)
+	if err == nil && wait > 0 {
+		err = t.sleep(req.Context(), wait)
+	}
+	if req.Method != http.MethodGet {
+		t.budget.lastWrite = time.Now()
+	}
+	return err
 }
 
 // once reads the whole reply within the deadline, so that a connection cut midway is a fault like any other.
@@ -79,16 +101,18 @@ func (t *transport) once(req *http.Request) (*http.Response, []byte, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if remaining, err := strconv.Atoi(resp.Header.Get("X-RateLimit-Remaining")); err == nil {
-		t.remaining = remaining
-	}
+	t.budget.observe(resp.Header)
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return resp, body, nil
 }
 
-// rateLimitPause returns how long a reply asks the client to wait. Any other 403 is final.
+// rateLimitPause returns how long a reply asks the client to wait. Any other 403 or 422 is final.
 func rateLimitPause(resp *http.Response, body []byte, try int) (pause time.Duration, limited bool) {
-	if resp == nil || (resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests) {
+	if resp == nil {
+		return 0, false
+	}
+	tooQuickly := resp.StatusCode == http.StatusUnprocessableEntity && writtenTooQuickly.Match(body)
+	if !tooQuickly && resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests {
 		return 0, false
 	}
 	if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
@@ -97,7 +121,10 @@ func rateLimitPause(resp *http.Response, body []byte, try int) (pause time.Durat
 	if reset, err := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && resp.Header.Get("X-RateLimit-Remaining") == "0" {
 		return max(time.Until(time.Unix(reset, 0)), 0) + time.Second, true
 	}
-	if resp.StatusCode == http.StatusTooManyRequests || bytes.Contains(body, []byte("rate limit")) {
+	if writtenTooQuickly.Match(body) {
+		return tooQuicklyPause << (try - 1), true
+	}
+	if resp.StatusCode == http.StatusTooManyRequests || secondaryLimit.Match(body) {
 		return time.Duration(try) * secondaryPause, true
 	}
 	return 0, false

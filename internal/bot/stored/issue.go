@@ -44,6 +44,11 @@ type Issue struct {
 	Linked   int        `json:"linked,omitempty"`
 	Reopened *Reopening `json:"reopened,omitempty"`
 
+	// OthersUnlabelled is set where earlier issues lacked the tracking label, and so have to be found by their author.
+	OthersUnlabelled bool `json:"others_unlabelled,omitempty"`
+	// Backfills holds, in an inbox, how far each shard of a backfill has got.
+	Backfills []Progress `json:"backfills,omitempty"`
+
 	Ledger Ledger     `json:"ledger,omitzero"`
 	Read   Checkpoint `json:"read,omitzero"`
 
@@ -108,6 +113,9 @@ type Checkpoint struct {
 // Week is the totals of one ISO week. They are stored because GitHub deletes old runs.
 type Week struct {
 	Start time.Time `json:"start"`
+	// Estimated counts the runs that are in the totals by their conclusion alone, and Progress is where to go on counting them.
+	Estimated int           `json:"estimated,omitempty"`
+	Progress  *WeekProgress `json:"progress,omitempty"`
 	// Runs counts attempts in which an e2e job ended. Failed includes Soft, and Untriaged: those with no hit on record.
 	Runs      int `json:"runs"`
 	Failed    int `json:"failed"`

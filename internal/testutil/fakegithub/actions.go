@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -57,7 +58,7 @@ func (s *Server) renderRun(r *Run) object {
 		actor = r.Pull.Author
 	}
 	return linked(object{
-		"id": r.ID, "run_number": 1, "run_attempt": r.attempt, "name": r.Workflow, "display_title": r.Workflow, "path": r.Path,
+		"id": r.ID, "run_number": 1, "run_attempt": r.attempt, "name": cmp.Or(r.Name, r.Workflow), "display_title": r.Workflow, "path": r.Path,
 		"workflow_id": r.workflowID(), "event": r.Event, "status": statusOf(r.conclusion()), "conclusion": orNull(r.conclusion()),
 		"head_branch": r.Branch, "head_sha": r.Commit, "head_commit": nil, "html_url": r.URL(), "pull_requests": pulls,
 		"repository": renderRepo(""), "head_repository": renderRepo(r.Pull.forkOwner()),
@@ -83,7 +84,7 @@ func (s *Server) listRuns(c call) (int, any) {
 	workflow, branch, sha, status := c.number("workflow"), c.param("branch"), c.param("head_sha"), c.param("status")
 	var listed []*Run
 	for _, r := range slices.Backward(s.runs) {
-		if (workflow == 0 || workflow == r.workflowID()) && (branch == "" || branch == r.Branch) && (sha == "" || sha == r.Commit) &&
+		if workflow == r.workflowID() && (branch == "" || branch == r.Branch) && (sha == "" || sha == r.Commit) &&
 			(status == "" || status == r.conclusion() || status == statusOf(r.conclusion())) &&
 			(first == "" || (!r.Created.Before(from) && !r.Created.After(to))) {
 			listed = append(listed, r)
@@ -100,7 +101,7 @@ func (s *Server) listJobs(c call, r *Run) (int, any) {
 	return http.StatusOK, object{"total_count": len(jobs), "jobs": page(c, jobs, func(j Job) object {
 		job := linked(object{
 			"id": j.ID, "run_id": r.ID, "run_attempt": j.attempt, "name": j.Name, "workflow_name": r.Workflow, "head_sha": r.Commit, "head_branch": r.Branch,
-			"status": statusOf(j.Conclusion), "conclusion": orNull(j.Conclusion), "runner_name": orNull(j.Runner), "labels": []string{},
+			"status": statusOf(j.Conclusion), "conclusion": orNull(j.Conclusion), "runner_name": orNull(j.Runner), "labels": append([]string{}, j.Labels...),
 			"created_at": j.Started, "started_at": j.Started, "completed_at": orNull(j.Completed),
 			"html_url": fmt.Sprint(r.URL(), "/job/", j.ID), "check_run_url": fmt.Sprint(s.URL, "/repos/", Repo, "/check-runs/", j.ID+checkRunOffset),
 		}, "url run_url")
@@ -161,4 +162,33 @@ func (s *Server) rerun(_ call, r *Run) (int, any) {
 	}
 	r.attempt, r.queued, r.starter = r.attempt+1, true, s.settings.Login
 	return http.StatusCreated, object{}
+}
+
+func renderWorkflow(r *Run) object {
+	workflow := linked(object{"id": r.workflowID(), "name": r.Workflow, "path": r.Path, "state": "active"}, "url html_url badge_url")
+	return with(workflow, "created_at updated_at", time.Unix(0, 0).UTC())
+}
+
+// workflows returns the first run of each workflow.
+func (s *Server) workflows() (first []*Run) {
+	for _, r := range s.runs {
+		if !slices.ContainsFunc(first, func(other *Run) bool { return other.Path == r.Path }) {
+			first = append(first, r)
+		}
+	}
+	return first
+}
+
+func (s *Server) listWorkflows(c call) (int, any) {
+	workflows := s.workflows()
+	return http.StatusOK, object{"total_count": len(workflows), "workflows": page(c, workflows, renderWorkflow)}
+}
+
+func (s *Server) getWorkflow(c call) (int, any) {
+	for _, r := range s.workflows() {
+		if r.workflowID() == c.number("workflow") {
+			return http.StatusOK, renderWorkflow(r)
+		}
+	}
+	return notFound()
 }

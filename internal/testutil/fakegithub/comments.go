@@ -16,6 +16,9 @@ type Comment struct {
 	Author, Body     string
 	Created, Updated time.Time
 	ThumbsDown       int
+
+	// before is the comment as it was before its last edit.
+	before *Comment
 }
 
 // Comments returns a copy of the comments on an issue or a pull request.
@@ -41,8 +44,21 @@ func (s *Server) comment(i *Issue, author, body string) Comment {
 	return c
 }
 
+func (s *Server) lagsBehind(written time.Time) bool {
+	return s.settings.Lag > 0 && s.now().Sub(written) < s.settings.Lag
+}
+
 func (s *Server) listComments(c call, i *Issue) (int, any) {
-	return http.StatusOK, page(c, i.Comments, func(comment Comment) object { return renderComment(i, comment) })
+	var shown []Comment
+	for _, comment := range i.Comments {
+		for comment.before != nil && s.lagsBehind(comment.Updated) {
+			comment = *comment.before
+		}
+		if !s.lagsBehind(comment.Created) {
+			shown = append(shown, comment)
+		}
+	}
+	return http.StatusOK, page(c, shown, func(comment Comment) object { return renderComment(i, comment) })
 }
 
 func (s *Server) createComment(c call, i *Issue) (int, any) {
@@ -85,6 +101,7 @@ func (s *Server) editComment(c call, i *Issue, at int) (int, any) {
 	if why := request.invalid(c); why != "" {
 		return refuse(http.StatusUnprocessableEntity, why)
 	}
+	i.Comments[at].before = new(i.Comments[at])
 	i.Comments[at].Body, i.Comments[at].Updated = *request.Body, s.now()
 	return http.StatusOK, renderComment(i, i.Comments[at])
 }

@@ -44,6 +44,8 @@ type Settings struct {
 	RateLimit *int
 	// BlankListings makes issue listings come back empty with no error.
 	BlankListings bool
+	// Lag is how long listings of comments, and reads of an issue's body, show what was there before a write.
+	Lag time.Duration
 	// IssuesDisabled turns the repository's issues off.
 	IssuesDisabled bool
 	// Unchecked skips the checks against the OpenAPI file, which dominate a long test's time.

@@ -18,6 +18,8 @@ const (
 	// SecondaryLimit and TooManyRequests carry Retry-After.
 	SecondaryLimit  Fault = "403"
 	TooManyRequests Fault = "429"
+	// TooQuickly is the 422 for writing too fast.
+	TooQuickly Fault = "422"
 	// Hang never answers.
 	Hang Fault = "hang"
 	// Cut drops the connection before doing anything.
@@ -26,7 +28,7 @@ const (
 	LostReply Fault = "lost-reply"
 )
 
-// Faults lists every way to fail.
+// Faults lists the ways in which any request can fail.
 func Faults() []Fault {
 	return []Fault{ServerError, BadGateway, SecondaryLimit, TooManyRequests, Hang, Cut, LostReply}
 }
@@ -56,6 +58,9 @@ func (s *Server) withFaults(w http.ResponseWriter, r *http.Request, storage bool
 		status, _ := strconv.Atoi(string(fault))
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, `{"message":"You have exceeded a secondary rate limit."}`, status)
+	case TooQuickly:
+		const detail = `{"resource":"IssueComment","code":"abuse","field":"base","message":"was submitted too quickly"}`
+		http.Error(w, `{"message":"Validation Failed","errors":[`+detail+`]}`, http.StatusUnprocessableEntity)
 	case Hang:
 		<-r.Context().Done()
 	case Cut:

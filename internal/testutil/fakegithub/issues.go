@@ -32,6 +32,9 @@ type Issue struct {
 
 	pull   bool
 	events []event
+	// before is the issue as it was before its last edit, which was made at edited.
+	before *Issue
+	edited time.Time
 }
 
 type event struct {
@@ -201,12 +204,20 @@ func (s *Server) deniedOn(c call, i *Issue) bool {
 	return s.denied(c, map[bool]string{false: "issues", true: "pull-requests"}[i.pull])
 }
 
-func (s *Server) getIssue(_ call, i *Issue) (int, any) { return http.StatusOK, s.renderIssue(i) }
+func (s *Server) getIssue(_ call, i *Issue) (int, any) {
+	for i.before != nil && s.lagsBehind(i.edited) {
+		i = i.before
+	}
+	return http.StatusOK, s.renderIssue(i)
+}
 
 func (s *Server) editIssue(c call, i *Issue) (int, any) {
 	var request issueRequest
 	if why := request.invalid(c); why != "" {
 		return refuse(http.StatusUnprocessableEntity, why)
+	}
+	if s.settings.Lag > 0 {
+		i.before, i.edited = new(i.copied()), s.now()
 	}
 	s.apply(i, request)
 	return http.StatusOK, s.renderIssue(i)

@@ -63,3 +63,21 @@ func (s *Server) RemoveLabel(number int, name string) {
 	defer s.lock()()
 	s.unlabel(s.items[number-1], Maintainer, name)
 }
+
+// EditComment changes a comment's text, as a maintainer may do to anyone's.
+func (s *Server) EditComment(id int64, change func(body string) string) {
+	defer s.lock()()
+	item, at := s.findComment(id)
+	item.Comments[at].Body, item.Comments[at].Updated = change(item.Comments[at].Body), s.now()
+}
+
+// RenameLabel renames a label wherever it is.
+func (s *Server) RenameLabel(old, name string) {
+	defer s.lock()()
+	s.labels[s.findLabel(old)].Name = name
+	for _, item := range s.items {
+		if at := slices.Index(item.Labels, old); at >= 0 {
+			item.Labels[at] = name
+		}
+	}
+}

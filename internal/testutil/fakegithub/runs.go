@@ -21,7 +21,9 @@ const defaultDuration = time.Hour
 type Run struct {
 	ID int64
 	// Workflow is the workflow's name, and Path its file.
-	Workflow, Path        string
+	Workflow, Path string
+	// Name is the run-name, if the workflow sets one.
+	Name                  string
 	Event, Branch, Commit string
 	Pull                  *Pull
 	Created               time.Time
@@ -38,8 +40,10 @@ type Job struct {
 	ID   int64
 	Name string
 	// Conclusion is empty for a job that is still running.
-	Conclusion         string
-	Runner             string
+	Conclusion string
+	Runner     string
+	// Labels is the job's runs-on.
+	Labels             []string
 	Started, Completed time.Time
 	Steps              []Step
 	// Log is empty for a job that never got one.
@@ -63,6 +67,8 @@ type Artifact struct {
 	Data    []byte
 	Expired bool
 	Created time.Time
+	// Unlogged leaves its id out of the job's log, as upload-artifact did before v4.
+	Unlogged bool
 
 	id int64
 }
@@ -149,9 +155,7 @@ func (s *Server) stored(job Job, attempt int) Job {
 	if job.Conclusion != "" {
 		job.Completed = end
 	}
-	if job.Log != "" {
-		s.blobs[fmt.Sprint("log-", job.ID)] = []byte(job.Log)
-	}
+	log := job.Log
 	job.Artifacts = slices.Clone(job.Artifacts)
 	for i := range job.Artifacts {
 		a := &job.Artifacts[i]
@@ -162,6 +166,12 @@ func (s *Server) stored(job Job, attempt int) Job {
 		if !a.Expired {
 			s.blobs[fmt.Sprint("artifact-", a.id)] = a.Data
 		}
+		if !a.Unlogged {
+			log += fmt.Sprintf("Artifact %s has been successfully uploaded! Final size is %d bytes. Artifact ID is %d\n", a.Name, len(a.Data), a.id)
+		}
+	}
+	if job.Log != "" {
+		s.blobs[fmt.Sprint("log-", job.ID)] = []byte(log)
 	}
 	s.jobsByID[job.ID] = &job
 	return job

@@ -74,6 +74,7 @@ func renderRepo(forkOwner string) object {
 	repo := linked(object{
 		"id": id, "name": name, "full_name": owner + "/" + name, "owner": renderUser(owner), "fork": forkOwner != "",
 		"html_url": WebURL + "/" + owner + "/" + name, "default_branch": DefaultBranch, "open_issues_count": 0,
+		"custom_properties": object{"tier": "gold", "teams": []string{"storage", "network"}},
 	}, repoLinks)
 	with(with(with(repo, repoFlags, false), repoCounts, 0), repoNulls, nil)
 	return with(repo, "created_at updated_at pushed_at", time.Unix(0, 0).UTC())
