@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/diagnose"
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence/load"
 	"github.com/flaketriage/flaketriage/internal/redact"
@@ -18,7 +20,7 @@ import (
 type Options struct {
 	// Baseline is the evidence of a green run. Whatever it also shows is discounted.
 	Baseline []string
-	// Rules holds more rule files. A rule with the id of a built-in one replaces it.
+	// Rules holds more rule files, and files that describe kinds. One with the id of a built-in one replaces it.
 	Rules []RuleDir
 	// Disable lists the ids of rules to leave out. The id "*" leaves the graph to work alone.
 	Disable []string
@@ -48,10 +50,11 @@ func Analyze(ctx context.Context, paths []string, options Options) (*verdict.Ver
 		dirs[i] = rule.Dir{Name: dir.Name, FS: dir.FS}
 	}
 	rules, problems := rule.InForce(dirs, options.Disable)
-	for _, problem := range problems {
+	kinds, kindProblems := kind.InForce(dirs, warn)
+	for _, problem := range slices.Concat(problems, kindProblems) {
 		warn(problem)
 	}
-	reader, diagnoser := load.NewReader(rules.Patterns()), diagnose.Diagnoser{Rules: rules, Warn: warn}
+	reader, diagnoser := load.NewReader(rules.Patterns()), diagnose.Diagnoser{Rules: rules, Kinds: kinds, Warn: warn}
 	reader.Progress = options.Progress
 	if len(options.Baseline) > 0 {
 		green, err := reader.Read(ctx, options.Baseline)

@@ -36,6 +36,9 @@ var navigation = []function{
 	about("neighbours(object, kind)", objectList, "All objects of a kind in the same namespace.", func(c *Context, o *evidence.Object, args ...string) ref.Val {
 		return c.objects(o.Cluster.In(args[0], o.Namespace))
 	}),
+	about("cluster(object)", ObjectType, "The Cluster API Cluster that it belongs to.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
+		return c.Object(o.Manager())
+	}),
 	about("workloadCluster(object)", ObjectType, "The cluster that a Cluster API object makes, to pass to `get` and `objects`.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		workload := c.Graph.Snapshot.Workload(o.Manager())
 		if workload == nil {

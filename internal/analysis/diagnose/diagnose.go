@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/redact"
@@ -17,6 +18,8 @@ import (
 // Diagnoser diagnoses reports with one set of rules.
 type Diagnoser struct {
 	Rules rule.Set
+	// Kinds describes custom resources. Nil stands for the built-in files.
+	Kinds *kind.Set
 	// Warn receives the error of each rule that breaks. The rule is then left out.
 	Warn func(error)
 	// Observe, if set, receives every rule's result on every object.
@@ -39,7 +42,7 @@ func (d *Diagnoser) Discount(ctx context.Context, green *evidence.Report) {
 	defer cancel()
 	seen := map[string]bool{}
 	for _, snapshot := range green.Snapshots {
-		f := newFailure(ctx, green, snapshot, nil)
+		f := d.newFailure(ctx, green, snapshot, nil)
 		for _, s := range d.suspects(ctx, f) {
 			seen[s.identity()] = true
 		}
@@ -52,7 +55,7 @@ func (d *Diagnoser) Diagnose(ctx context.Context, report *evidence.Report) *verd
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	v := &verdict.Verdict{Schema: verdict.Schema, Causes: []verdict.Cause{}, Timeline: []verdict.Moment{}, RuledOut: []verdict.RuledOut{}}
-	failures := failuresOf(ctx, report)
+	failures := d.failuresOf(ctx, report)
 	var leading []*suspect
 	for _, f := range failures {
 		// What was found by the time of a stop may be a mere symptom.

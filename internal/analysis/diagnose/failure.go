@@ -46,7 +46,7 @@ func passed(report *evidence.Report) bool {
 }
 
 // failuresOf pairs failed tests with their snapshots. A snapshot under snapshots/ is itself a sign of failure.
-func failuresOf(ctx context.Context, report *evidence.Report) []*failure {
+func (d *Diagnoser) failuresOf(ctx context.Context, report *evidence.Report) []*failure {
 	if passed(report) {
 		return nil
 	}
@@ -68,16 +68,16 @@ func failuresOf(ctx context.Context, report *evidence.Report) []*failure {
 		if used[snapshot]++; snapshot == nil || used[snapshot] > maxPerScene {
 			snapshot = &evidence.Snapshot{}
 		}
-		failures = append(failures, newFailure(ctx, report, snapshot, test))
+		failures = append(failures, d.newFailure(ctx, report, snapshot, test))
 	}
 	for _, snapshot := range captured {
 		if used[snapshot] == 0 && len(failures) < maxFailures {
-			failures = append(failures, newFailure(ctx, report, snapshot, nil))
+			failures = append(failures, d.newFailure(ctx, report, snapshot, nil))
 		}
 	}
 	if len(failures) == 0 {
 		for _, snapshot := range general {
-			failures = append(failures, newFailure(ctx, report, snapshot, nil))
+			failures = append(failures, d.newFailure(ctx, report, snapshot, nil))
 		}
 	}
 	return failures
@@ -104,7 +104,7 @@ func sceneOf(test *testlog.Test, captured, general []*evidence.Snapshot, only bo
 	return nil
 }
 
-func newFailure(ctx context.Context, report *evidence.Report, snapshot *evidence.Snapshot, test *testlog.Test) *failure {
+func (d *Diagnoser) newFailure(ctx context.Context, report *evidence.Report, snapshot *evidence.Snapshot, test *testlog.Test) *failure {
 	now := snapshot.Time
 	// Cluster API dumps each spec's objects as the spec ends, while the logs go on.
 	perSpec := !snapshot.Stamped && slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool { return c.Path != "" })
@@ -112,7 +112,7 @@ func newFailure(ctx context.Context, report *evidence.Report, snapshot *evidence
 		now = test.End
 	}
 	return &failure{
-		Context: cellib.Context{Graph: graph.New(ctx, snapshot, now), Report: report, Test: test},
+		Context: cellib.Context{Graph: graph.New(ctx, snapshot, now, d.Kinds), Report: report, Test: test},
 		misses:  map[string]*rule.Finding{}, matched: map[string]bool{},
 	}
 }

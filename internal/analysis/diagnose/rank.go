@@ -141,7 +141,7 @@ func (s *suspect) worthNaming() bool {
 	if s.Graph.Snapshot.Late {
 		// The top level of a cozyreport speaks only for the installation, which ends before any test's folder is made.
 		ranTests := slices.ContainsFunc(s.Report.Snapshots, func(snapshot *evidence.Snapshot) bool { return snapshot.Test != "" })
-		blocksRelease := slices.ContainsFunc(append(s.victims(), s.anchors...), func(o *object) bool { return o.Type == "HelmRelease" })
+		blocksRelease := slices.ContainsFunc(append(s.victims(), s.anchors...), func(o *object) bool { return s.Graph.Kinds.Of(o).Installer })
 		if ranTests || s.finding == nil && !blocksRelease {
 			return false
 		}

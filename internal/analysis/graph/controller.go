@@ -39,10 +39,9 @@ func (g *Graph) operatorsOf(o *Object) *operators {
 			}
 		}
 	}
-	for _, pod := range o.Cluster.All("Pod") {
-		if operatesKind(pod, o) {
-			found.likely = append(found.likely, pod)
-		}
+	var described bool
+	if found.likely, described = g.knowledge.Controllers(o); !described {
+		found.likely = slices.DeleteFunc(slices.Clone(o.Cluster.All("Pod")), func(pod *Object) bool { return !operatesKind(pod, o) })
 	}
 	g.operators[key] = found
 	return found
@@ -70,7 +69,7 @@ func (g *Graph) brokenOperators(o *Object) []*Object {
 	if active := g.Controller(o); g.Trouble(active) != nil && !active.Uncollected {
 		found = append(found, active)
 	}
-	if health.Untouched(o) != nil {
+	if g.Untouched(o) != nil {
 		for _, pod := range g.operatorsOf(o).likely {
 			if trouble := g.Trouble(pod); trouble != nil && trouble.Level == health.Failing && pod.Owner != o {
 				found = append(found, pod)
@@ -84,17 +83,11 @@ func (g *Graph) brokenOperators(o *Object) []*Object {
 // commonWords are the parts of API groups that tell nothing of whose they are.
 var commonWords = []string{"io", "k8s", "x-k8s", "com", "org", "dev", "sh", "apps", "cluster", "infrastructure", "bootstrap", "controlplane", "operator", "toolkit", "networking", "storage"}
 
-// operates guesses from names whether a Pod is the operator of a custom resource. It is
+// operatesKind guesses from names whether a Pod is the operator of a custom resource. It is
 // for operators that have logged nothing, most often because they never started.
-func operates(pod, o *Object) bool { return pod.Owner != o && operatesKind(pod, o) }
-
 func operatesKind(pod, o *Object) bool {
 	if !strings.Contains(o.Group, ".") {
 		return false
-	}
-	if role, provider, ok := strings.Cut(pod.Label("cluster.x-k8s.io/provider"), "-"); ok && strings.HasSuffix(o.Group, "cluster.x-k8s.io") {
-		provider = strings.TrimPrefix(provider, "plane-")
-		return role == "cluster" && o.Group == "cluster.x-k8s.io" || strings.HasPrefix(o.Group, role) && strings.HasPrefix(strings.ToLower(o.Kind), provider)
 	}
 	if !strings.Contains(pod.Name, "operator") && !strings.Contains(pod.Name, "controller") {
 		return false
@@ -109,13 +102,14 @@ func operatesKind(pod, o *Object) bool {
 }
 
 // Reconciled lists the troubled objects, with nothing failed below them, that a Pod reconciles.
-// A Machine is also the charge of its providers, since it shows the delay after their objects have caught up.
+// An object that delegates counts for its parts' controllers too, since it shows the delay after its parts have caught up.
 func (g *Graph) Reconciled(pod *Object) []*Object {
 	reconciles := func(o *Object) bool {
 		kind := strings.ToLower(o.Kind)
-		return operates(pod, o) || slices.ContainsFunc(pod.Logs, func(log *evidence.Log) bool { return slices.Contains(log.Kinds, kind) })
+		likely := pod.Owner != o && slices.Contains(g.operatorsOf(o).likely, pod)
+		return likely || slices.ContainsFunc(pod.Logs, func(log *evidence.Log) bool { return slices.Contains(log.Kinds, kind) })
 	}
 	return g.Filter(func(o *Object) bool {
-		return o.Cluster == pod.Cluster && o != pod && (reconciles(o) || o.Type == "Machine" && slices.ContainsFunc(o.Owned, reconciles)) && g.OnlyWaits(o)
+		return o.Cluster == pod.Cluster && o != pod && (reconciles(o) || g.Kinds.Of(o).Delegates && slices.ContainsFunc(o.Owned, reconciles)) && g.OnlyWaits(o)
 	})
 }

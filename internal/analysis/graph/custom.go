@@ -1,152 +1,163 @@
 package graph
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
-// customNeeds lists what an object needs whose kind has no code of its own here.
-func (g *Graph) customNeeds(o *Object) []*Object {
-	if o.Type == "HelmRelease" {
-		return g.releaseNeeds(o)
-	}
-	return slices.Concat(g.named(o), g.brokenParts(o, partsDepth), references(o), g.clusterAPINeeds(o))
+// Kinds is a set of files that describe custom resources.
+type Kinds interface {
+	// Apply puts the files to work on a graph, whose objects have not been judged yet.
+	Apply(g *Graph) Knowledge
 }
 
-// fallbackNeeds lists what may hold up an object whose declared needs are all met.
-func (g *Graph) fallbackNeeds(o *Object) []*Object {
-	var found []*Object
-	if manager := o.Manager(); manager != nil && len(o.Owned) == 0 && strings.HasSuffix(o.Group, "cluster.x-k8s.io") {
-		for _, job := range o.Cluster.In("Job", o.Namespace) {
-			if strings.HasPrefix(job.Name, manager.Name+"-") {
-				found = append(append(found, job), g.brokenParts(job, 1)...)
-			}
+// Knowledge answers from those files, for one graph. Its lists hold no nil.
+type Knowledge interface {
+	health.Kinds
+	// Parts lists what the object is made of, beside the objects that it owns.
+	Parts(o *Object) []*Object
+	// Needs lists what it waits for now by the links of one rank, and reports whether any such link applies.
+	Needs(o *Object, rank Rank) (found []*Object, applies bool)
+	// Uses lists all that it can wait for or depends on.
+	Uses(o *Object) []*Object
+	// OwnFault reports whether its trouble is one that its parts cannot explain.
+	OwnFault(o *Object) bool
+	// SuppliesNodes reports whether a workload cluster gets Nodes from it.
+	SuppliesNodes(o *Object) bool
+	// Controllers lists the Pods that reconcile its kind, and reports whether a file says how to find them.
+	Controllers(o *Object) (pods []*Object, described bool)
+}
+
+// Rank says when a link is followed.
+type Rank string
+
+// The ranks of links.
+const (
+	// Only is followed instead of all others.
+	Only Rank = "only"
+	// Usual is followed along with the object's messages, parts and references.
+	Usual Rank = "usual"
+	// Last is followed if none of those is in trouble.
+	Last Rank = "last"
+)
+
+// customNeeds lists what an object needs whose kind has no code of its own here.
+func (g *Graph) customNeeds(o *Object) []*Object {
+	if only, applies := g.knowledge.Needs(o, Only); applies {
+		return only
+	}
+	needs, _ := g.knowledge.Needs(o, Usual)
+	named, needs := g.named(o), append(references(o), needs...)
+	installer := g.Kinds.Of(o).Installer
+	if installer {
+		// It says which of its many parts it waited for, so the others are beside the point.
+		named = g.withBrokenParts(slices.Concat(named, needs))
+		if g.anyTroubled(named) {
+			return named
+		}
+	}
+	if g.knowledge.OwnFault(o) {
+		return slices.Concat(named, needs)
+	}
+	found := slices.Concat(named, g.brokenParts(o, partsDepth), needs)
+	switch {
+	case g.anyTroubled(found):
+		return found
+	case installer && targetsWorkload(o):
+		return g.brokenWorkers(o.Manager())
+	}
+	return g.lastNeeds(o)
+}
+
+// withBrokenParts adds the troubled parts of those objects that seem healthy.
+func (g *Graph) withBrokenParts(objects []*Object) []*Object {
+	found := objects
+	for _, o := range objects {
+		if o != nil && g.Trouble(o) == nil && !g.Kinds.Of(o).Installer {
+			found = append(found, g.brokenParts(o, partsDepth)...)
 		}
 	}
 	return found
 }
 
+// lastNeeds lists the guesses: links of the last rank, and references that name no kind.
+func (g *Graph) lastNeeds(o *Object) []*Object {
+	var found []*Object
+	last, _ := g.knowledge.Needs(o, Last)
+	for _, need := range last {
+		found = append(found, need)
+		// A Job counts as healthy while it retries.
+		if need.Type == "Job" {
+			found = append(found, g.brokenParts(need, 1)...)
+		}
+	}
+	if g.Trouble(o).Level < health.Failing {
+		found = append(found, slices.DeleteFunc(looseReferences(o), func(other *Object) bool { return partOf(o, other) })...)
+	}
+	return found
+}
+
+func (g *Graph) anyTroubled(objects []*Object) bool {
+	return slices.ContainsFunc(objects, func(o *Object) bool { return g.Trouble(o) != nil })
+}
+
+func partOf(o, whole *Object) bool {
+	for ; o != nil; o = o.Owner {
+		if o == whole {
+			return true
+		}
+	}
+	return false
+}
+
+// parts lists what the object owns, renders or is made of.
 func (g *Graph) parts(o *Object) []*Object {
-	parts := slices.Clip(o.Owned)
-	switch {
-	case o.Type == "HelmRelease":
-		parts = append(parts, g.rendered[o.Key]...)
-	case o.Group == "apps.cozystack.io":
-		for _, release := range o.Cluster.In("HelmRelease", o.Namespace) {
-			labelled := release.Label("apps.cozystack.io/application.kind") == o.Kind && release.Label("apps.cozystack.io/application.name") == o.Name
-			if labelled || release.Name == strings.ToLower(o.Kind)+"-"+o.Name {
-				parts = append(parts, release)
-			}
-		}
-	case namesakes[o.Type] != "":
-		if namesake := o.Cluster.Get(namesakes[o.Type], o.Namespace, o.Name); namesake != nil {
-			parts = append(parts, namesake)
-		}
+	parts, known := g.madeOf[o]
+	if !known {
+		parts = distinct(o, slices.Concat(o.Owned, g.rendered[o.Key], g.knowledge.Parts(o)))
+		g.madeOf[o] = parts
 	}
 	return parts
 }
 
-// namesakes gives the part that an object shares its name with, and does not always own.
-var namesakes = map[string]string{
-	"KubevirtMachine": "VirtualMachine", "VirtualMachine": "VirtualMachineInstance", "DataVolume": "PersistentVolumeClaim",
-	"KamajiControlPlane": "TenantControlPlane", "TenantControlPlane": "Deployment",
+// Uses lists all that the object owns, renders or depends on, whatever its health or theirs.
+func (g *Graph) Uses(o *Object) []*Object {
+	if o.Uncollected {
+		return nil
+	}
+	return distinct(o, slices.Concat(g.parts(o), references(o), g.knowledge.Uses(o), looseReferences(o)))
 }
 
-func (g *Graph) releaseNeeds(release *Object) []*Object {
-	trouble := g.Trouble(release)
-	if trouble.Reason == "DependencyNotReady" || strings.Contains(trouble.Why, "dependency '") {
-		var found []*Object
-		for _, dependency := range release.Items("spec", "dependsOn") {
-			found = append(found, release.Cluster.Get("HelmRelease", cmp.Or(dependency.Str("namespace"), release.Namespace), dependency.Str("name")))
-		}
-		if match := dependencyMention.FindStringSubmatch(trouble.Why); match != nil {
-			found = append(found, release.Cluster.Get("HelmRelease", match[1], match[2]))
-		}
-		return found
-	}
-	named := slices.Concat(g.named(release), []*Object{release.Resolve(release.Get("spec", "chartRef")), release.Resolve(release.Get("spec", "chart", "spec", "sourceRef"))})
-	for _, part := range named {
-		if part != nil && g.Trouble(part) == nil && part.Type != "HelmRelease" {
-			named = append(named, g.brokenParts(part, partsDepth)...)
-		}
-	}
-	// A release that failed for a reason of its own is not explained by the state of its parts, unless a hook failed.
-	if slices.ContainsFunc(named, func(o *Object) bool { return g.Trouble(o) != nil }) || trouble.Level == health.Failing && !hookFailure.MatchString(trouble.Why) {
-		return named
-	}
-	found := g.brokenParts(release, partsDepth)
-	if len(found) == 0 && release.Get("spec", "kubeConfig") != nil {
-		return g.brokenWorkers(release.Manager())
-	}
-	if len(found) == 0 {
-		// Hooks carry no release labels, so only their names tie them to the release.
-		for _, job := range release.Cluster.In("Job", cmp.Or(release.Str("spec", "targetNamespace"), release.Namespace)) {
-			if strings.HasPrefix(job.Name, release.Name) || strings.Contains(trouble.Why, job.Name) {
-				found = append(append(found, job), g.brokenParts(job, 1)...)
-			}
-		}
-	}
-	return found
+// distinct drops nil, repeats and the object itself from a list.
+func distinct(o *Object, list []*Object) []*Object {
+	seen := map[*Object]bool{nil: true, o: true}
+	return slices.Clip(slices.DeleteFunc(list, func(other *Object) bool {
+		repeat := seen[other]
+		seen[other] = true
+		return repeat
+	}))
 }
 
-var (
-	dependencyMention = regexp.MustCompile(`dependency '([^/']+)/([^']+)'`)
-	hookFailure       = regexp.MustCompile(`failed (pre|post)-|hooks? failed|[Jj]ob .*failed`)
-)
-
-// references follows the conventions by which a spec names other objects:
-// somethingRef with a kind and a name, and kindName with a name alone.
-func references(o *Object) []*Object {
-	var found []*Object
-	for _, field := range slices.Concat(o.Items("spec"), o.Items("spec", "bootstrap")) {
-		kind, named := strings.CutSuffix(field.Key, "Name")
-		switch {
-		case strings.HasSuffix(field.Key, "Ref") && field.Key != "claimRef":
-			found = append(found, o.Resolve(field))
-		case named && kind != "" && kind != "cluster":
-			found = append(found, o.Cluster.Get(strings.ToUpper(kind[:1])+kind[1:], o.Namespace, field.Value))
-		case field.Key == "endpoints":
-			for _, endpoint := range field.Items() {
-				if match := serviceHost.FindStringSubmatch(endpoint.Value); match != nil {
-					found = append(found, o.Cluster.Get("Service", match[2], match[1]))
-				}
-			}
-		}
+// brokenWorkers lists the troubled objects from which a workload cluster gets its Nodes.
+func (g *Graph) brokenWorkers(manager *Object) []*Object {
+	if manager == nil {
+		return nil
 	}
-	for _, volume := range slices.Concat(o.Items("spec", "volumes"), o.Items("spec", "template", "spec", "volumes")) {
-		if name := volume.Str("dataVolume", "name"); name != "" {
-			found = append(found, o.Cluster.Get("DataVolume", o.Namespace, name))
-		}
-	}
-	if o.Type == "Package" {
-		found = append(found, packageNeeds(o)...)
-	}
-	return found
+	return g.Filter(func(o *Object) bool { return g.knowledge.SuppliesNodes(o) && o.Manager() == manager })
 }
 
-// packageNeeds lists the Cozystack packages that a Package's status gives as not ready.
-func packageNeeds(o *Object) []*Object {
-	found := []*Object{o.Cluster.Get("PackageSource", "", o.Name)}
-	for _, dependency := range o.Items("status", "dependencies") {
-		if other := o.Cluster.Get("Package", "", dependency.Key); other != nil && dependency.Str("ready") != "true" {
-			found = append(append(found, other), other.Owned...)
-		}
-	}
-	return found
-}
+// targetsWorkload reports whether the object acts on another cluster than the one that holds it.
+func targetsWorkload(o *Object) bool { return o.Get("spec", "kubeConfig") != nil }
 
 // clustersOf lists the clusters that an object's messages can speak of.
 func (g *Graph) clustersOf(o *Object) []*evidence.Cluster {
 	workload := g.Snapshot.Workload(o.Manager())
 	switch {
-	case workload != nil && o.Get("spec", "kubeConfig") != nil:
+	case workload != nil && targetsWorkload(o):
 		return []*evidence.Cluster{workload}
-	case workload != nil && strings.HasSuffix(o.Group, "cluster.x-k8s.io"):
+	case workload != nil && g.Kinds.Of(o).SpansClusters:
 		return []*evidence.Cluster{o.Cluster, workload}
 	}
 	return []*evidence.Cluster{o.Cluster}

@@ -65,13 +65,13 @@ func (g *Graph) declared(o *Object) []*Object {
 	return g.customNeeds(o)
 }
 
-// implied lists what can hold up an object that names no blocker: its operator, a Job that is
-// to set it up, or Pods that were deleted along with the reason for their failure.
+// implied lists what can hold up an object that names no blocker: its operator,
+// or Pods that were deleted along with the reason for their failure.
 func (g *Graph) implied(o *Object) []*Object {
 	if g.Trouble(o).Level == health.Failing && o.Type != "Job" {
 		return nil
 	}
-	found := slices.Concat(g.brokenOperators(o), g.fallbackNeeds(o))
+	found := g.brokenOperators(o)
 	// A Pod that has got going speaks for itself, unless it is too young to have failed as its forerunner did.
 	if o.Uncollected || o.Type == "Pod" && (health.Started(o) || health.Pulling(o) != nil) && g.Trouble(o).Level > health.Faint {
 		return found

@@ -21,6 +21,8 @@ type Graph struct {
 	*health.Health
 	*loglines.Index
 
+	knowledge Knowledge
+	madeOf map[*Object][]*Object
 	blockers map[*Object][]*Object
 	below    map[*Object]map[*Object]*Object
 	// blocked is the reverse of blockers, for all troubled objects. It is nil until it is needed.
@@ -32,9 +34,10 @@ type Graph struct {
 }
 
 // New judges the health of every object in the snapshot, or of as many as it gets to before the context ends.
-func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time) *Graph {
+func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time, kinds Kinds) *Graph {
 	g := &Graph{
-		Health: health.New(ctx, snapshot, now), Index: loglines.New(snapshot),
+		Health: health.New(snapshot, now), Index: loglines.New(snapshot),
+		madeOf: map[*Object][]*Object{},
 		blockers: map[*Object][]*Object{}, below: map[*Object]map[*Object]*Object{}, isRoot: map[*Object]bool{},
 		rendered: map[evidence.Key][]*Object{}, names: map[*evidence.Cluster]*nameIndex{}, operators: map[operatorKey]*operators{},
 	}
@@ -45,6 +48,8 @@ func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time) *Graph
 			}
 		}
 	}
+	g.knowledge = kinds.Apply(g)
+	g.JudgeAll(ctx, g.knowledge)
 	return g
 }
 

@@ -2,7 +2,6 @@ package health
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,124 +10,92 @@ import (
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
-// Condition types by what True means. The rest, such as Paused or LiveMigratable, say nothing of health.
 var (
-	goodWhenTrue = regexp.MustCompile(`(Ready|Available|Healthy|Provisioned|Established|Synced|Accepted|Programmed|Reconciled|Released|ResolvedRefs|Created)$`)
-	badWhenTrue  = regexp.MustCompile(`^(Stalled|Degraded|Failed|Failure|Error|Failing|ReconcileError)$|Failure$`)
-	errorReason  = regexp.MustCompile(`(?i)fail|err|invalid|denied|forbidden|exceeded|unschedulable|backoff`)
+	errorReason = regexp.MustCompile(`(?i)fail|err|invalid|denied|forbidden|exceeded|unschedulable|backoff`)
 	// pointer matches the words of an object that only passes on another's trouble.
-	pointer = regexp.MustCompile(`(?i)timeout waiting for|timed out waiting|stalled resources|context deadline exceeded|preflight ?check|DependenciesNotReady|DependencyNotReady|NodeConditionsFailed|InspectionFailed`)
+	pointer = regexp.MustCompile(`(?i)timeout waiting for|timed out waiting|stalled resources|context deadline exceeded|preflight ?check|` +
+		`DependenciesNotReady|DependencyNotReady|NodeConditionsFailed|InspectionFailed`)
+	finishedPhase = regexp.MustCompile(`(?i)^(succeeded|successful|completed?)$`)
 )
 
-// Unhealthy reports whether the condition is bad news.
-func Unhealthy(c evidence.Condition) bool {
-	if badWhenTrue.MatchString(c.Type) {
-		return c.Status == "True"
-	}
-	return c.Status != "True" && goodWhenTrue.MatchString(c.Type)
-}
-
-// custom judges any resource by the conventions that operators share.
+// custom judges an object by its kind's files, and by the conventions that operators share.
 func (h *Health) custom(o *Object) *Trouble {
-	if o.Inert {
-		return cmp.Or(Untouched(o), h.repeatedWarnings(o))
+	if trouble, decided := h.Kinds.Judge(o); decided {
+		return trouble
 	}
-	if resting(o) {
+	if o.Inert {
+		return cmp.Or(h.Untouched(o), h.repeatedWarnings(o))
+	}
+	if finished(o) {
 		return nil
 	}
-	trouble := cmp.Or(fromConditions(o), fromFields(o), Untouched(o))
-	if trouble == nil {
+	trouble := h.general(o)
+	switch {
+	case trouble == nil:
 		return h.repeatedWarnings(o)
-	}
-	if complaints := h.Complaints(o); trouble.Level < Failing && len(complaints) > 0 && o.Type != "Machine" && o.Type != "HelmRelease" {
-		if last := complaints[len(complaints)-1]; errorReason.MatchString(last.Reason) && !pointer.MatchString(last.Message) && last.Count > 1 {
-			return eventTrouble(Failing, last)
-		}
+	case suspended(o):
+		// Nothing will bring its status up to date, and yet it can hold up another object.
+		trouble.Level = Faint
+	case trouble.Level < Failing && !h.Kinds.Of(o).WarningsInform:
+		return cmp.Or(h.repeatedError(o), trouble)
 	}
 	return trouble
 }
 
-// resting reports whether the object is off or finished by design.
-func resting(o *Object) bool {
-	switch o.Type {
-	case "CustomResourceDefinition":
-		return o.Condition("Established").Status != "False"
-	case "VirtualMachine":
-		return o.Str("status", "printableStatus") == "Stopped"
-	case "PersistentVolume":
-		return o.Str("status", "phase") != "Failed"
+// general tries the surest signs first. Their order decides the reason, and so the fingerprint.
+func (h *Health) general(o *Object) *Trouble {
+	status := h.statusOf(o)
+	if trouble := cmp.Or(status.fromConditions(), status.fromFields()); trouble != nil {
+		return trouble
 	}
-	phase := o.Str("status", "phase")
-	return phase == "Succeeded" || phase == "Completed" || o.Type == "HelmRelease" && o.Str("spec", "suspend") == "true"
+	if trouble := cmp.Or(h.Kinds.Fallback(o), h.Untouched(o)); trouble != nil || status.summedUp {
+		return trouble
+	}
+	return worse(status.fromFurtherConditions(), status.fromFurtherPhases())
 }
 
-func fromConditions(o *Object) *Trouble {
-	conditions := o.Conditions()
-	// Ready sums up the others, except in Cluster API, where it leaves out the Node and the control plane's Pods.
-	summary := cmp.Or(o.Condition("Ready").Status, o.Condition("Available").Status) == "True" && !strings.HasSuffix(o.Group, "cluster.x-k8s.io")
-	var worst *Trouble
-	for _, c := range conditions {
-		if !Unhealthy(c) || summary && !badWhenTrue.MatchString(c.Type) && c.Type != "WorkloadsReady" {
-			continue
-		}
-		level := Waiting
-		if (c.Severity == "Error" || c.Status == "True" || errorReason.MatchString(c.Reason)) && !pointer.MatchString(c.Reason+" "+c.Message) {
-			level = Failing
-		}
-		if worst == nil || level > worst.Level || level == worst.Level && (c.Type == "Ready" && c.Message != "" || worst.Reason == "NotReady") {
-			worst = ConditionTrouble(level, c)
-		}
+// worse returns the first of two troubles, unless the second is of a higher level. Either may be nil.
+func worse(first, second *Trouble) *Trouble {
+	if first == nil || second != nil && second.Level > first.Level {
+		return second
 	}
-	return worst
+	return first
 }
 
-var (
-	badPhase     = regexp.MustCompile(`(?i)^(fail|error|crash|degraded|notready|not_ready|unhealthy|invalid)`)
-	pendingPhase = regexp.MustCompile(`(?i)^(pending|provisioning|creating|initializing|scheduling|scheduled|starting|expanding|import|clone|waiting)`)
-	readyFlag    = regexp.MustCompile(`^(ready|accessGranted|readyToUse|[a-z]\w*Ready)$`)
-)
-
-// fromFields judges an object by its phase, flags and counts.
-func fromFields(o *Object) *Trouble {
-	status := o.Get("status")
-	if failure := cmp.Or(status.Get("failureMessage"), status.Get("errorMessage"), status.Get("deprecated", "v1beta1", "failureMessage")); failure.Str() != "" {
-		return FieldTrouble(Failing, "Failed", failure.Value, failure)
-	}
-	if o.Condition("Ready").Status == "True" && !strings.HasPrefix(o.Type, "Machine") {
+// repeatedError is the trouble of an object whose latest warning is an error of its own, and has come more than once.
+func (h *Health) repeatedError(o *Object) *Trouble {
+	complaints := h.Complaints(o)
+	if len(complaints) == 0 {
 		return nil
 	}
-	for _, phase := range [...]*lazyyaml.Node{status.Get("phase"), status.Get("state"), status.Get("updateStatus"), status.Get("printableStatus"), status.Get("kubernetesResources", "version", "status")} {
-		detail := cmp.Or(status.Get("message"), status.Get("reason"), phase)
-		switch value := phase.Str(); {
-		case badPhase.MatchString(value) && !pointer.MatchString(detail.Value):
-			return FieldTrouble(Failing, value, strings.TrimSuffix(value+": "+detail.Value, ": "+value), detail)
-		case badPhase.MatchString(value):
-			return FieldTrouble(Waiting, value, value+": "+detail.Value, detail)
-		case pendingPhase.MatchString(value), o.Type == "Machine" && strings.EqualFold(value, "Provisioned"):
-			return FieldTrouble(Waiting, value, "is "+value, phase)
-		}
-	}
-	for _, flag := range status.Items() {
-		if flag.Value == "false" && readyFlag.MatchString(flag.Key) {
-			return FieldTrouble(Waiting, "NotReady", flag.Key+" is false", flag)
-		}
-	}
-	if strings.HasSuffix(o.Group, "cluster.x-k8s.io") && o.Int("status", "readyReplicas") < o.Int("spec", "replicas") && o.Str("status", "ready") != "true" {
-		why := fmt.Sprintf("%d of %d replicas are ready", o.Int("status", "readyReplicas"), o.Int("spec", "replicas"))
-		return FieldTrouble(Waiting, "ReplicasNotReady", why, cmp.Or(status.Get("readyReplicas"), o.Get("spec", "replicas")))
+	last := complaints[len(complaints)-1]
+	if last.Count > 1 && errorReason.MatchString(last.Reason) && !pointer.MatchString(last.Message) {
+		return eventTrouble(Failing, last)
 	}
 	return nil
 }
 
+// finished reports whether the object has done all that it is for.
+func finished(o *Object) bool {
+	switch o.Type {
+	case "CustomResourceDefinition":
+		return o.Condition("Established").Status != "False"
+	case "PersistentVolume":
+		return o.Str("status", "phase") != "Failed"
+	}
+	return finishedPhase.MatchString(o.Str("status", "phase")) || o.Condition("Succeeded").Status == "True" && o.Condition("Ready").Type == ""
+}
+
+func suspended(o *Object) bool {
+	return o.Str("spec", "suspend") == "true" || o.Str("spec", "suspended") == "true"
+}
+
 // Untouched is the trouble of an object that its controller should have given a status by now.
-func Untouched(o *Object) *Trouble {
-	expected := o.Type == "HelmRelease" || o.Type == "Machine" || o.Type == "DataVolume" ||
-		o.Owner != nil && o.Owner.Type == "Machine" && strings.HasSuffix(o.Group, "cluster.x-k8s.io")
-	if !expected || !blank(o) || o.Created().IsZero() {
+func (h *Health) Untouched(o *Object) *Trouble {
+	if o.Type == "Pod" || !blank(o) || o.Created().IsZero() || !h.Kinds.ExpectsStatus(o) {
 		return nil
 	}
-	created := o.Get("metadata", "creationTimestamp")
-	trouble := FieldTrouble(Waiting, "NoStatus", "has no status", created)
+	trouble := FieldTrouble(Waiting, "NoStatus", "has no status", o.Get("metadata", "creationTimestamp"))
 	trouble.Since, trouble.Quote = o.Created(), trouble.Quote.At(o.Created(), "metadata")
 	return trouble
 }
@@ -136,4 +103,33 @@ func Untouched(o *Object) *Trouble {
 // blank reports whether the status holds no more than the API's defaults.
 func blank(o *Object) bool {
 	return !slices.ContainsFunc(o.Items("status"), func(field *lazyyaml.Node) bool { return field.Value != "-1" && field.Value != "false" })
+}
+
+// furtherStatements lists what a custom resource says of its trouble in places that core Kubernetes has not.
+func (h *Health) furtherStatements(o *Object, known []Statement) []Statement {
+	trouble := h.Trouble(o)
+	if trouble == nil || !strings.Contains(o.Group, ".") && o.Get("apiVersion") != nil {
+		return nil
+	}
+	var found []Statement
+	add := func(statement Statement) {
+		said := func(other Statement) bool {
+			return other.Quote.File == statement.Quote.File && other.Quote.Line == statement.Quote.Line && other.Quote.Text == statement.Quote.Text ||
+				strings.HasSuffix(statement.Text, other.Text)
+		}
+		if !slices.ContainsFunc(known, said) && !slices.ContainsFunc(found, said) {
+			found = append(found, statement)
+		}
+	}
+	status := h.statusOf(o)
+	for _, c := range status.furtherConditions() {
+		add(Statement{Text: cmp.Or(c.Reason, c.Type) + ": " + c.Message, Quote: c.quote, Count: 1, Lasted: since(h.Now, c.Since)})
+	}
+	if trouble.Level == Failing && trouble.Quote.Clock != "event" {
+		add(Statement{Text: trouble.Why, Quote: trouble.Quote, Count: 1, Lasted: since(h.Now, trouble.Since)})
+	}
+	for _, field := range errorFields(o.Get("status")) {
+		add(Statement{Text: field.Value, Quote: evidence.QuoteOf(field), Count: 1})
+	}
+	return found
 }

@@ -19,6 +19,8 @@ type Health struct {
 	Snapshot *evidence.Snapshot
 	// Now is the moment that ages are measured from. It is never the wall clock.
 	Now time.Time
+	// Kinds is what is known of custom resources.
+	Kinds Kinds
 
 	troubles   map[*Object]*Trouble
 	troubled   []*Object
@@ -31,17 +33,22 @@ type Health struct {
 // maxTroubled bounds the troubled objects, since some questions about them take time quadratic in their number.
 const maxTroubled = 2000
 
-// New judges every object in the snapshot, or as many as it gets to before the context ends.
-func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time) *Health {
-	h := &Health{
+// New returns the health of a snapshot whose objects are yet to be judged.
+func New(snapshot *evidence.Snapshot, now time.Time) *Health {
+	return &Health{
 		Snapshot: snapshot, Now: now,
 		troubles: map[*Object]*Trouble{}, order: map[*Object]int{}, complaints: map[*Object][]*evidence.Event{},
 		statements: map[*Object][]Statement{}, namespaces: map[namespaceKey]*namespaceIndex{},
 	}
-	for _, cluster := range snapshot.Clusters {
+}
+
+// JudgeAll judges every object, or as many as it gets to before the context ends.
+func (h *Health) JudgeAll(ctx context.Context, kinds Kinds) {
+	h.Kinds = kinds
+	for _, cluster := range h.Snapshot.Clusters {
 		for _, object := range slices.Concat(cluster.Objects, cluster.Uncollected) {
 			if h.Full() || ctx.Err() != nil {
-				return h
+				return
 			}
 			if trouble := h.judge(object); trouble != nil {
 				h.troubles[object] = trouble
@@ -50,7 +57,6 @@ func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time) *Healt
 			}
 		}
 	}
-	return h
 }
 
 // Full reports whether so many objects are in trouble that the rest were not judged.
@@ -107,7 +113,7 @@ func (h *Health) judge(o *Object) *Trouble {
 		return h.claim(o)
 	case "Node":
 		return node(o)
-	case "ComponentStatus", "CertificateSigningRequest", "MachineHealthCheck", "HorizontalPodAutoscaler", "PodDisruptionBudget", "CronJob", "Endpoints":
+	case "ComponentStatus", "CertificateSigningRequest", "HorizontalPodAutoscaler", "PodDisruptionBudget", "CronJob", "Endpoints":
 		// Their conditions and warnings are about others, or are routine.
 		return nil
 	}

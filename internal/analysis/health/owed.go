@@ -1,14 +1,12 @@
 package health
 
 import (
-	"strings"
-
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
 // Owed says what work the object's controller has left undone, or returns nil.
 func (h *Health) Owed(o *Object) *Trouble {
-	if trouble := Untouched(o); trouble != nil {
+	if trouble := h.Untouched(o); trouble != nil {
 		return trouble
 	}
 	if seen := o.Get("status", "observedGeneration"); seen != nil && seen.Int() < o.Int("metadata", "generation") {
@@ -18,12 +16,5 @@ func (h *Health) Owed(o *Object) *Trouble {
 		}
 		return trouble
 	}
-	if ready := o.Condition("Ready"); o.Owner != nil && strings.Contains(ready.Reason, "WaitingForBootstrapData") {
-		if given := o.Owner.Condition("BootstrapReady"); given.Status == "True" {
-			trouble := ConditionTrouble(Waiting, ready)
-			trouble.Since = given.Since
-			return trouble
-		}
-	}
-	return nil
+	return h.Kinds.Owed(o)
 }

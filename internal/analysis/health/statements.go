@@ -57,18 +57,19 @@ func (h *Health) findStatements(o *Object) []Statement {
 	var fromConditions []Statement
 	for _, c := range o.Conditions() {
 		failed := c.Status == "False" && (c.Type == "PodScheduled" || errorReason.MatchString(c.Reason))
-		if Unhealthy(c) || failed || c.Status == "True" && (o.Type == "Namespace" || strings.HasSuffix(c.Type, "Pressure")) {
+		raised := c.Status == "True" && (o.Type == "Namespace" || strings.HasSuffix(c.Type, "Pressure"))
+		if (Unhealthy(c) || failed || raised) && !h.Kinds.Of(o).Ignored.Match(c.Type) {
 			fromConditions = append(fromConditions, Statement{Text: cmp.Or(c.Reason, c.Type) + ": " + c.Message, Quote: c.Quote(), Count: 1, Lasted: since(h.Now, c.Since)})
 		}
 	}
-	// A release's conditions sum up its last attempt, while its events may be of earlier ones.
-	if o.Type == "HelmRelease" && slices.ContainsFunc(fromConditions, func(s Statement) bool { return errorReason.MatchString(s.Text) }) {
+	// An installer's conditions sum up its last attempt, while its events may be of earlier ones.
+	if h.Kinds.Of(o).Installer && slices.ContainsFunc(fromConditions, func(s Statement) bool { return errorReason.MatchString(s.Text) }) {
 		all = nil
 	}
 	all = append(all, fromConditions...)
 	add(o.Get("status"), "message")
 	add(o.Get("status"), "failureMessage")
-	return all
+	return append(all, h.furtherStatements(o, all)...)
 }
 
 func since(now, then time.Time) time.Duration {

@@ -71,7 +71,7 @@ func (x *Index) History(o *evidence.Object) (log *evidence.Log, latest *logs.His
 
 // HasConsole reports whether the object stands for a machine.
 func HasConsole(o *evidence.Object) bool {
-	return strings.HasSuffix(o.Type, "Machine") || o.Type == "VirtualMachineInstance" || o.Type == "Node"
+	return strings.HasSuffix(o.Type, "Machine") || strings.HasSuffix(o.Type, "MachineInstance") || o.Type == "Node"
 }
 
 // GuestLogs lists the console and system logs of the machine that an object stands for.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence/load"
 )
@@ -69,7 +70,7 @@ func candidates(t *testing.T, r *rule.Rule, files ...string) []*cellib.Object {
 		t.Fatal(err, report.Gaps)
 	}
 	snapshot := report.Snapshots[0]
-	return r.Candidates(&cellib.Context{Graph: graph.New(t.Context(), snapshot, snapshot.Time), Report: report, Trace: &cellib.Trace{}})
+	return r.Candidates(&cellib.Context{Graph: graph.New(t.Context(), snapshot, snapshot.Time, (*kind.Set)(nil)), Report: report, Trace: &cellib.Trace{}})
 }
 
 // try evaluates a rule on one of the crashed Pods.

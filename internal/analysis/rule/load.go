@@ -49,7 +49,7 @@ func Load(dirs []Dir, disabled []string) (Set, []error) {
 	var problems []error
 	for _, dir := range dirs {
 		err := fs.WalkDir(dir.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || !isRuleFile(name) {
+			if err != nil || entry.IsDir() || !isRuleFile(name) || !dir.Tested && IsKindFile(dir, name) {
 				return err
 			}
 			rule, found := Read(dir, name)
