@@ -37,6 +37,7 @@ keeps one tracking issue per cause, and writes a weekly digest.`,
 	root.SetErr(env.stderr)
 	root.AddCommand(
 		newAnalyzeCommand(env),
+		newRecordCommand(env),
 		newRunCommand(env),
 		newDigestCommand(env),
 		newBackfillCommand(env),
@@ -57,9 +58,12 @@ func execute(ctx context.Context, env *environment, args []string) int {
 
 	cmd, err := root.ExecuteContextC(ctx)
 	var usage usageError
+	var status commandStatus
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.As(err, &status):
+		return int(status)
 	case ctx.Err() != nil:
 		env.log("flaketriage: interrupted")
 		return exitInterrupted

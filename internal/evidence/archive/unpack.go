@@ -75,8 +75,8 @@ func (w *Walker) unpack(ctx context.Context, file File, depth int) error {
 	case len(file.Head) == 0 && (file.From == nil || namedLikeArchive(file.Path)):
 		return errors.New("it is empty")
 	}
-	// A tar with no members is all zeros.
-	if namedLikeArchive(file.Path) && len(bytes.Trim(file.Head, "\x00")) > 0 {
+	// A tar with no members is all zeros. A compressed file, such as a recording, may have been given any name.
+	if namedLikeArchive(file.Path) && !file.decompressed && len(bytes.Trim(file.Head, "\x00")) > 0 {
 		return errors.New("it is named like an archive, but is not one")
 	}
 	if depth == 0 {
@@ -101,7 +101,7 @@ func (w *Walker) decompress(ctx context.Context, file File, format archiver.Deco
 	defer plain.Close()
 	ahead := readAhead(w.metered(ctx, plain), plainAhead)
 	defer ahead.stop()
-	file.Reader = ahead
+	file.Reader, file.decompressed = ahead, true
 	return w.unpack(ctx, file, depth+1)
 }
 

@@ -24,6 +24,8 @@ type File struct {
 	// From is the archive or folder that holds the file. It is nil for a file that was given by itself.
 	From *Container
 	io.Reader
+
+	decompressed bool
 }
 
 // Container is an archive or a folder.

@@ -32,6 +32,11 @@ func JSON(file, text string, line int) ([]*Node, error) {
 	return docs, errManyDocuments
 }
 
+// JSONObject returns the object that text holds, without looking at it yet. The text must be valid UTF-8.
+func JSONObject(file, text string, line int) *Node {
+	return lazy(Map, file, span{text: text, line: line, json: true})
+}
+
 // jsonLength finds the bracket that closes the one at the start of text.
 func jsonLength(text string) (length int, whole bool) {
 	depth, quoted := 0, false

@@ -1,0 +1,135 @@
+package recorder
+
+import (
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/recording"
+)
+
+// pod holds the runs of a Pod's containers whose logs are, or were, recorded.
+type pod struct {
+	runs map[runID]*containerRun
+}
+
+// runID names one run of a container within its Pod.
+type runID struct {
+	container string
+	restarts  int64
+}
+
+// runStatus is what a Pod's status says of one run.
+type runStatus struct {
+	started time.Time
+	ended   bool
+	// previous is set when the kubelet serves this run's log as the previous one.
+	previous bool
+	// deleting is set when the Pod, and the log with it, is about to go.
+	deleting bool
+}
+
+// runsOf returns the runs whose logs the kubelet has: the latest of each container, and the one before it.
+func runsOf(object *unstructured.Unstructured) map[runID]runStatus {
+	runs := map[runID]runStatus{}
+	deleting := object.GetDeletionTimestamp() != nil
+	add := func(id runID, status map[string]any, state, phase string) bool {
+		details, found, _ := unstructured.NestedFieldNoCopy(status, state, phase)
+		if found {
+			fields, _ := details.(map[string]any)
+			started, _ := time.Parse(time.RFC3339, stringAt(fields, "startedAt"))
+			runs[id] = runStatus{started: started, ended: phase == "terminated", previous: state == "lastState", deleting: deleting}
+		}
+		return found
+	}
+	statuses := slices.Concat(
+		mapsAt(object.Object, "status", "initContainerStatuses"), mapsAt(object.Object, "status", "containerStatuses"),
+		mapsAt(object.Object, "status", "ephemeralContainerStatuses"))
+	for _, status := range statuses {
+		id := runID{container: stringAt(status, "name")}
+		id.restarts, _ = status["restartCount"].(int64)
+		// While a container waits to restart, its count is still that of the run that ended.
+		if add(id, status, "state", "running") || add(id, status, "state", "terminated") {
+			id.restarts--
+		}
+		if id.restarts >= 0 {
+			add(id, status, "lastState", "terminated")
+		}
+	}
+	return runs
+}
+
+// followLogs starts on the log of each new run, and tells the others of their status.
+func (s *session) followLogs(object *unstructured.Unstructured) {
+	const uidLength = 8
+	uid, statuses := string(object.GetUID()), runsOf(object)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.pods[uid]
+	if p == nil {
+		p = &pod{runs: map[runID]*containerRun{}}
+		s.pods[uid] = p
+	}
+	for id, run := range p.runs {
+		if _, served := statuses[id]; !served {
+			run.setStatus(nil)
+			delete(p.runs, id)
+		}
+	}
+	for id, status := range statuses {
+		if run := p.runs[id]; run != nil {
+			run.setStatus(&status)
+			continue
+		}
+		run := &containerRun{id: id, podUID: uid, changed: newSignal(), source: recording.Source{
+			Namespace: object.GetNamespace(), Pod: object.GetName(), Container: id.container,
+			Restarts: strconv.FormatInt(id.restarts, 10), UID: uid[:min(len(uid), uidLength)],
+		}}
+		run.status.Store(&status)
+		p.runs[id] = run
+		s.start(func() { run.record(s) })
+	}
+}
+
+func (c *cluster) forgetPod(uid string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if p := c.pods[uid]; p != nil {
+		for _, run := range p.runs {
+			run.setStatus(nil)
+		}
+		delete(c.pods, uid)
+	}
+}
+
+// The kubelet takes an inotify instance for each log that is followed, and Linux gives a user 128 by default.
+// With kind, the tests' own Pods draw on the same 128. So only this many logs are followed, and the rest are polled.
+const (
+	maxStreams = 48
+	// maxOldStreams leaves most streams to the containers that start during the recording.
+	maxOldStreams = 16
+)
+
+// streamBudget counts the logs that are followed, and those that wait for their next poll, in all clusters.
+type streamBudget struct {
+	streams, polled atomic.Int32
+}
+
+func (b *streamBudget) take(old bool) bool {
+	taken := b.streams.Add(1)
+	if taken > maxStreams || old && taken > maxOldStreams {
+		b.release()
+		return false
+	}
+	return true
+}
+
+func (b *streamBudget) release() { b.streams.Add(-1) }
+
+// pollInterval keeps the polls of all logs together to twenty a second.
+func (b *streamBudget) pollInterval() time.Duration {
+	return max(2*time.Second, time.Duration(b.polled.Load())*time.Second/20)
+}
