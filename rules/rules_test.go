@@ -40,7 +40,7 @@ func TestPatternsAreFast(t *testing.T) {
 
 func TestFixtures(t *testing.T) {
 	set := catalogue(t)
-	runner := ruletest.NewRunner(set)
+	runner := ruletest.NewRunner(set, nil)
 	for _, r := range set {
 		t.Run(r.ID, func(t *testing.T) {
 			if path.Base(r.Path) != r.ID+".yaml" {

@@ -35,7 +35,7 @@ is; its TODO comments mark what only you can know. No file is overwritten.`,
 
   # For the verdict's second cause, with a name of your own
   flaketriage rules new --from cozyreport.zip --cause 2 --id cache-never-warm`,
-		RunE: func(cmd *cobra.Command, more []string) (err error) {
+		RunE: func(cmd *cobra.Command, more []string) error {
 			if request.Paths = append(request.Paths, more...); len(request.Paths) == 0 {
 				return usageErrorf("rules new needs --from PATH: an archive, a folder, a job log or a JUnit file")
 			}
@@ -48,10 +48,11 @@ is; its TODO comments mark what only you can know. No file is overwritten.`,
 			if dir = filepath.Clean(dir); exists(dir) && !slices.Contains(flags.dirs, dir) {
 				flags.dirs = append(flags.dirs, dir)
 			}
-			if request.Rules, err = flags.inForce(env); err != nil {
+			known, err := flags.inForce(env)
+			if err != nil {
 				return err
 			}
-			request.Progress = env.reading
+			request.Rules, request.Kinds, request.Progress = known.rules, known.kinds, env.reading
 			drafted, err := draft.New(cmd.Context(), request)
 			if env.endProgress(); err != nil {
 				return err

@@ -6,13 +6,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/authoring/ruledoc"
 	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
 )
 
 func newRulesListCommand(env *environment) *cobra.Command {
-	var flags ruleFlags
+	var (
+		flags ruleFlags
+		kinds bool
+	)
 	cmd := &cobra.Command{
 		Use:     "list",
 		Aliases: []string{"ls"},
@@ -22,13 +26,19 @@ without those that it replaces or disables.`,
 		Example: `  flaketriage rules list | grep -i image`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			set, err := flags.inForce(env)
-			if err == nil {
-				_, err = fmt.Fprint(env.stdout, ruledoc.List(set, env.terminalWidth(env.stdout)))
+			known, err := flags.inForce(env)
+			if err != nil {
+				return err
 			}
+			table := ruledoc.List(known.rules, env.terminalWidth(env.stdout))
+			if kinds {
+				table = ruledoc.ListKinds(known.kinds, env.terminalWidth(env.stdout))
+			}
+			_, err = fmt.Fprint(env.stdout, table)
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&kinds, "kinds", false, "list the files that describe custom resources instead")
 	flags.register(cmd)
 	return cmd
 }
@@ -46,7 +56,10 @@ func newRulesExplainCommand(env *environment) *cobra.Command {
 
   # Start a replacement from the built-in rule
   flaketriage rules explain stuck-controller --source > stuck-controller.yaml
-  flaketriage rules explain stuck-controller --fixtures > stuck-controller.txtar`,
+  flaketriage rules explain stuck-controller --fixtures > stuck-controller.txtar
+
+  # A kind file is printed as it is
+  flaketriage rules explain flux-kustomization`,
 		Args: func(_ *cobra.Command, ids []string) error {
 			if len(ids) != 1 {
 				return usageErrorf("rules explain needs one ID; `flaketriage rules list` shows them")
@@ -55,11 +68,14 @@ func newRulesExplainCommand(env *environment) *cobra.Command {
 		},
 		ValidArgsFunction: flags.completeIDs,
 		RunE: func(_ *cobra.Command, ids []string) error {
-			set, err := flags.inForce(env)
+			known, err := flags.inForce(env)
 			if err != nil {
 				return err
 			}
-			r, err := set.Find(ids[0])
+			r, err := known.rules.Find(ids[0])
+			if file := known.kinds.Get(ids[0]); err != nil && file != nil {
+				return printKind(env, file, fixtures)
+			}
 			if err != nil {
 				return err
 			}
@@ -70,7 +86,7 @@ func newRulesExplainCommand(env *environment) *cobra.Command {
 			case fixtures:
 				out, err = ruletest.Source(r)
 			default:
-				out = []byte(ruledoc.Explain(r, set, env.terminalWidth(env.stdout)))
+				out = []byte(ruledoc.Explain(r, known.rules, env.terminalWidth(env.stdout)))
 			}
 			if err == nil {
 				_, err = env.stdout.Write(out)
@@ -86,14 +102,21 @@ func newRulesExplainCommand(env *environment) *cobra.Command {
 }
 
 func newRulesSchemaCommand(env *environment) *cobra.Command {
-	return &cobra.Command{
+	var kinds bool
+	cmd := &cobra.Command{
 		Use:     "schema",
 		Short:   "Print the JSON Schema of a rule file, for editors",
 		Example: `  flaketriage rules schema > .github/flaketriage/rule.schema.json`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := env.stdout.Write(rule.Schema())
+			schema := rule.Schema
+			if kinds {
+				schema = kind.Schema
+			}
+			_, err := env.stdout.Write(schema())
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&kinds, "kinds", false, "print that of a kind file instead")
+	return cmd
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ func newRulesTestCommand(env *environment) *cobra.Command {
 		Long: `Check the rules in DIR, and diagnose each of their fixtures with all rules in
 force. A rule must be a cause of each "match*" folder of its txtar file, and of
 no "miss*" folder. A failure shows how each clause came out, and what it read.
+For a kind file, the objects of each folder must stand as its "want" file says.
 
 Without DIR it tests ` + config.RulesDir + `, or else the built-in rules.
 The exit status is 1 if a rule is broken or a fixture fails.`,
@@ -42,14 +44,11 @@ The exit status is 1 if a rule is broken or a fixture fails.`,
 			if err != nil {
 				return err
 			}
-			set, problems := loadRules(options)
+			known, problems := loadRules(options)
 			for _, problem := range problems {
 				env.log(problem.Error())
 			}
-			chosen, err := chooseRules(set, names, len(options.Rules) > 0)
-			if err == nil {
-				err = testRules(cmd.Context(), env, set, chosen, verbose)
-			}
+			err = testChosen(cmd.Context(), env, known, names, len(options.Rules) > 0, verbose)
 			if len(problems) > 0 {
 				return fmt.Errorf("%s in the rules", count(len(problems), "mistake", "mistakes"))
 			}
@@ -59,6 +58,23 @@ The exit status is 1 if a rule is broken or a fixture fails.`,
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the clauses of fixtures that pass too")
 	flags.register(cmd)
 	return cmd
+}
+
+// testChosen tests the named rules and kind files, or else the user's own if there is a folder of those, or else all.
+func testChosen(ctx context.Context, env *environment, known knowledge, names []string, own, verbose bool) error {
+	kinds, ruleNames := chooseKinds(known, names, own)
+	var rules rule.Set
+	if len(names) == 0 || len(ruleNames) > 0 {
+		var err error
+		if rules, err = chooseRules(known.rules, ruleNames, own); err != nil {
+			return err
+		}
+	}
+	if len(rules)+len(kinds) == 0 {
+		return errors.New("there is no rule to test: a rule is a .yaml file, and `flaketriage rules new` drafts one")
+	}
+	runner := ruletest.NewRunner(known.rules, known.kinds)
+	return cmp.Or(testRules(ctx, env, runner, rules, verbose), testKinds(ctx, env, runner, kinds, verbose))
 }
 
 // splitTargets tells folders from the names of single rules: their ids, or their files without the extension.
@@ -100,14 +116,11 @@ func chooseRules(set rule.Set, names []string, own bool) (chosen rule.Set, err e
 	if len(names) == 0 {
 		chosen = slices.DeleteFunc(slices.Clone(set), func(r *rule.Rule) bool { return own && r.Dir.Name == rule.BuiltIn.Name })
 	}
-	if len(chosen) == 0 {
-		return nil, errors.New("there is no rule to test: a rule is a .yaml file, and `flaketriage rules new` drafts one")
-	}
 	return chosen, nil
 }
 
-func testRules(ctx context.Context, env *environment, set, chosen rule.Set, verbose bool) error {
-	runner, failed := ruletest.NewRunner(set), 0
+func testRules(ctx context.Context, env *environment, runner *ruletest.Runner, chosen rule.Set, verbose bool) error {
+	failed := 0
 	for _, r := range chosen {
 		results, err := runner.Run(ctx, r)
 		if ctx.Err() != nil {

@@ -22,9 +22,9 @@ type Graph struct {
 	*loglines.Index
 
 	knowledge Knowledge
-	madeOf map[*Object][]*Object
-	blockers map[*Object][]*Object
-	below    map[*Object]map[*Object]*Object
+	madeOf    map[*Object][]*Object
+	blockers  map[*Object][]*Object
+	below     map[*Object]map[*Object]*Object
 	// blocked is the reverse of blockers, for all troubled objects. It is nil until it is needed.
 	blocked   map[*Object][]*Object
 	isRoot    map[*Object]bool
@@ -37,7 +37,7 @@ type Graph struct {
 func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time, kinds Kinds) *Graph {
 	g := &Graph{
 		Health: health.New(snapshot, now), Index: loglines.New(snapshot),
-		madeOf: map[*Object][]*Object{},
+		madeOf:   map[*Object][]*Object{},
 		blockers: map[*Object][]*Object{}, below: map[*Object]map[*Object]*Object{}, isRoot: map[*Object]bool{},
 		rendered: map[evidence.Key][]*Object{}, names: map[*evidence.Cluster]*nameIndex{}, operators: map[operatorKey]*operators{},
 	}

@@ -33,7 +33,7 @@ type description struct {
 // Apply implements graph.Kinds.
 func (s *Set) Apply(g *graph.Graph) graph.Knowledge {
 	if s == nil {
-		s, _ = InForce(nil, nil)
+		s = s.Reporting(nil)
 	}
 	return &applied{
 		set: s, context: &cellib.Context{Graph: g},

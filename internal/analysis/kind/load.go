@@ -154,7 +154,12 @@ func (s *Set) Get(id string) *File {
 }
 
 // Reporting returns the same files with another receiver of errors, and with none of them left out yet.
-func (s *Set) Reporting(warn func(error)) *Set { return &Set{files: s.files, warn: warn} }
+func (s *Set) Reporting(warn func(error)) *Set {
+	if s == nil {
+		s, _ = InForce(nil, nil)
+	}
+	return &Set{files: s.files, warn: warn}
+}
 
 // Read reads and checks one file. It is of use only if there is no problem.
 func Read(dir rule.Dir, name string) (*File, []error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -38,9 +39,9 @@ type clue struct {
 const otherError = "something else went wrong"
 
 // cluesOf lists the clues of a cause, the most specific first.
-func cluesOf(ctx context.Context, report *evidence.Report, cause verdict.Cause) []clue {
+func cluesOf(ctx context.Context, report *evidence.Report, cause verdict.Cause, kinds *kind.Set) []clue {
 	var clues []clue
-	if g, root := findRoot(ctx, report, cause); root != nil {
+	if g, root := findRoot(ctx, report, cause, kinds); root != nil {
 		for _, c := range objectClues(objectSample{graph: g, objects: []*evidence.Object{root}}) {
 			clues = append(clues, withRelatives(c)...)
 		}
@@ -54,11 +55,11 @@ func cluesOf(ctx context.Context, report *evidence.Report, cause verdict.Cause) 
 }
 
 // findRoot returns the deepest object of the cause's chain that is in trouble.
-func findRoot(ctx context.Context, report *evidence.Report, cause verdict.Cause) (*graph.Graph, *evidence.Object) {
+func findRoot(ctx context.Context, report *evidence.Report, cause verdict.Cause, kinds *kind.Set) (*graph.Graph, *evidence.Object) {
 	ofTest := func(snapshot *evidence.Snapshot) bool { return slices.Contains(cause.Tests, snapshot.Test) }
 	snapshots := slices.Concat(slices.DeleteFunc(slices.Clone(report.Snapshots), func(s *evidence.Snapshot) bool { return !ofTest(s) }), slices.DeleteFunc(slices.Clone(report.Snapshots), ofTest))
 	for _, snapshot := range snapshots {
-		g := graph.New(ctx, snapshot, snapshot.Time)
+		g := graph.New(ctx, snapshot, snapshot.Time, kinds)
 		for _, link := range slices.Backward(cause.Chain) {
 			for _, o := range g.Troubled() {
 				if link.Object == (verdict.Object{Cluster: o.Cluster.Name, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}) {

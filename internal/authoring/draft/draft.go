@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/diagnose"
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -26,6 +27,8 @@ type Request struct {
 	Paths []string
 	// Rules is the rules in force, among which the draft has to hold its own.
 	Rules rule.Set
+	// Kinds is the kind files in force. Nil stands for the built-in ones.
+	Kinds *kind.Set
 	// ID is made up if it is empty.
 	ID string
 	// Cause counts the verdict's causes from 1. Zero picks the first that no rule knows well.
@@ -56,7 +59,7 @@ func New(ctx context.Context, request Request) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	clues := cluesOf(ctx, report, cause)
+	clues := cluesOf(ctx, report, cause, request.Kinds)
 	if len(clues) == 0 {
 		return nil, fmt.Errorf("there is nothing to draft a rule from: no object is in trouble and no failed test has a message (the verdict is %q)", v.Outcome)
 	}
@@ -95,7 +98,7 @@ func (r Request) analyze(ctx context.Context, set rule.Set) (*evidence.Report, *
 		return nil, nil, err
 	}
 	// A rule that breaks is left out; `analyze` and `rules test` say why.
-	diagnoser := diagnose.Diagnoser{Rules: set, Warn: func(error) {}}
+	diagnoser := diagnose.Diagnoser{Rules: set, Kinds: r.Kinds, Warn: func(error) {}}
 	return report, diagnoser.Diagnose(ctx, report), nil
 }
 
@@ -143,7 +146,7 @@ func (r Request) try(ctx context.Context, c clue, known string) (*Draft, rule.Se
 	}
 	set := append(slices.Clone(r.Rules), drafted)
 	slices.SortFunc(set, func(a, b *rule.Rule) int { return strings.Compare(a.ID, b.ID) })
-	results, err := ruletest.NewRunner(set).Run(ctx, drafted)
+	results, err := ruletest.NewRunner(set, r.Kinds).Run(ctx, drafted)
 	if err != nil || !results.Passed() {
 		return nil, nil, err
 	}

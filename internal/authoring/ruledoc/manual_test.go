@@ -136,7 +136,7 @@ func TestManualExamples(t *testing.T) {
 		if r.Dir.Name != "rules.md" || files[r.ID+".txtar"] == nil {
 			continue
 		}
-		results, err := ruletest.NewRunner(set).Run(t.Context(), r)
+		results, err := ruletest.NewRunner(set, nil).Run(t.Context(), r)
 		if err != nil {
 			t.Fatal(err)
 		}

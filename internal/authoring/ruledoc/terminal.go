@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/internal/report"
@@ -16,11 +17,27 @@ import (
 
 // List returns a table of the rules. Unless width is 0, no line is longer.
 func List(set rule.Set, width int) string {
+	rows := [][]string{{"ID", "CLASS", "FROM", "TITLE"}}
+	for _, r := range set {
+		rows = append(rows, []string{r.ID, r.Class, markup.Line(r.Dir.Name), markup.Line(r.Title)})
+	}
+	return tabulate(rows, width)
+}
+
+// ListKinds is List for kind files.
+func ListKinds(set *kind.Set, width int) string {
+	rows := [][]string{{"ID", "FROM", "GROUPS", "KINDS"}}
+	for _, f := range set.Files() {
+		rows = append(rows, []string{f.ID, markup.Line(f.Dir.Name), strings.Join(f.Groups, ","), strings.Join(f.Kinds, ",")})
+	}
+	return tabulate(rows, width)
+}
+
+func tabulate(rows [][]string, width int) string {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tCLASS\tFROM\tTITLE")
-	for _, r := range set {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.ID, r.Class, markup.Line(r.Dir.Name), markup.Line(r.Title))
+	for _, row := range rows {
+		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
 	_ = table.Flush() // a Builder cannot fail
 	lines := strings.Split(out.String(), "\n")

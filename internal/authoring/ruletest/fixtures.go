@@ -1,4 +1,4 @@
-// Package ruletest runs a rule against its fixtures, and says why one came out wrong.
+// Package ruletest runs a rule or a kind file against its fixtures, and says why one came out wrong.
 package ruletest
 
 import (
@@ -31,18 +31,20 @@ type Fixture struct {
 // WantsMatch reports whether the rule must match the fixture. Otherwise it must not.
 func (f Fixture) WantsMatch() bool { return strings.HasPrefix(f.Name, MatchPrefix) }
 
-func fixturesPath(r *rule.Rule) string {
-	return strings.TrimSuffix(r.Path, path.Ext(r.Path)) + ".txtar"
+func fixturesPath(file string) string {
+	return strings.TrimSuffix(file, path.Ext(file)) + ".txtar"
 }
 
 // FixturesFile returns the file of the rule's fixtures, as messages name it.
-func FixturesFile(r *rule.Rule) string { return path.Join(r.Dir.Name, fixturesPath(r)) }
+func FixturesFile(r *rule.Rule) string { return path.Join(r.Dir.Name, fixturesPath(r.Path)) }
 
 // Source returns the file of the rule's fixtures.
-func Source(r *rule.Rule) ([]byte, error) {
-	data, err := fs.ReadFile(r.Dir.FS, fixturesPath(r))
+func Source(r *rule.Rule) ([]byte, error) { return source(r.Dir, r.Path) }
+
+func source(dir rule.Dir, file string) ([]byte, error) {
+	data, err := fs.ReadFile(dir.FS, fixturesPath(file))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", FixturesFile(r), errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot read %s: %w", path.Join(dir.Name, fixturesPath(file)), errors.Unwrap(err))
 	}
 	return data, nil
 }
@@ -56,21 +58,25 @@ func Fixtures(r *rule.Rule) ([]Fixture, error) {
 	if err != nil {
 		return nil, err
 	}
-	fixtures, err := parse(data)
+	fixtures, err := parse(data, []string{MatchPrefix, MissPrefix})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", FixturesFile(r), err)
 	}
 	return fixtures, nil
 }
 
-// parse splits a txtar file by its top folders, in the file's order.
-func parse(data []byte) ([]Fixture, error) {
+// parse splits a txtar file by its top folders, in the file's order. Given prefixes, each folder must start with one.
+func parse(data []byte, prefixes []string) ([]Fixture, error) {
 	var names []string
 	trees := map[string]*txtar.Archive{}
 	for _, file := range txtar.Parse(bytes.ReplaceAll(textenc.Bytes(data), []byte("\r\n"), []byte("\n"))).Files {
 		top, rest, _ := strings.Cut(path.Clean(strings.ReplaceAll(file.Name, `\`, "/")), "/")
-		if rest == "" || !strings.HasPrefix(top, MatchPrefix) && !strings.HasPrefix(top, MissPrefix) {
-			return nil, fmt.Errorf("%q must lie in a folder whose name starts with %q or %q", file.Name, MatchPrefix, MissPrefix)
+		prefixed := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(top, prefix) })
+		if len(prefixes) > 0 && (rest == "" || !prefixed) {
+			return nil, fmt.Errorf(`%q must lie in a folder whose name starts with "%s"`, file.Name, strings.Join(prefixes, `" or "`))
+		}
+		if rest == "" {
+			return nil, fmt.Errorf("%q must lie in a folder, which names its fixture", file.Name)
 		}
 		if trees[top] == nil {
 			names, trees[top] = append(names, top), &txtar.Archive{}

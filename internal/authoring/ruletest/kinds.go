@@ -79,7 +79,7 @@ func (t *Runner) tryKind(ctx context.Context, f *kind.File, fixture Fixture) (Ki
 	if err != nil {
 		return result, err
 	}
-	kinds := t.Kinds.Reporting(func(err error) { fault("%v", err) })
+	kinds := t.kinds.Reporting(func(err error) { fault("%v", err) })
 	var optional []string
 	described := false
 	for _, snapshot := range report.Snapshots {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/diagnose"
+	"github.com/flaketriage/flaketriage/internal/analysis/kind"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/load"
@@ -15,11 +16,14 @@ import (
 // Runner tries fixtures with a whole set of rules, so that a rule is tested among its rivals.
 type Runner struct {
 	rules  rule.Set
+	kinds  *kind.Set
 	reader *load.Reader
 }
 
-// NewRunner returns a Runner for the rules in force.
-func NewRunner(rules rule.Set) *Runner { return &Runner{rules, load.NewReader(rules.Patterns())} }
+// NewRunner returns a Runner for the rules and kind files in force. Nil stands for the built-in kind files.
+func NewRunner(rules rule.Set, kinds *kind.Set) *Runner {
+	return &Runner{rules, kinds, load.NewReader(rules.Patterns())}
+}
 
 // Result is how a rule did on one fixture.
 type Result struct {
@@ -78,6 +82,7 @@ func (t *Runner) Try(ctx context.Context, r *rule.Rule, fixture Fixture) (*Resul
 	result := &Result{Fixture: fixture, rule: r, report: report}
 	diagnoser := diagnose.Diagnoser{
 		Rules: t.rules,
+		Kinds: t.kinds.Reporting(func(err error) { result.Fault = "a kind file broke: " + err.Error() }),
 		Warn:  func(err error) { result.Fault = "a rule broke: " + err.Error() },
 		Observe: func(finding *rule.Finding) {
 			if finding.Rule == r {

@@ -8,7 +8,7 @@ expectsStatus: self.age > duration("1m")
 health:
   - when: condition(owner(self), "Succeeded").status == "True" || condition(self, "Succeeded").reason.endsWith("RunPending")
     is: healthy
-  - when: condition(self, "Succeeded").reason.contains("Cancelled") && !condition(self, "Succeeded").message.contains("timed out")
+  - when: condition(self, "Succeeded").reason.contains("Cancelled") && !condition(self, "Succeeded").text.contains("timed out")
     is: faint
     condition: Succeeded
   - when: condition(self, "Succeeded").status == "Unknown" && condition(self, "Succeeded").reason.matches("^(Pending|Exceeded|Resolving)")
