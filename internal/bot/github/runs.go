@@ -81,11 +81,18 @@ func window(from, to time.Time) string {
 	return from.UTC().Format(time.RFC3339) + ".." + to.UTC().Format(time.RFC3339)
 }
 
+// AnyWorkflow stands for the id of a workflow, to list the runs of them all.
+const AnyWorkflow = 0
+
 // RecentRuns lists a workflow's newest runs: one page of them.
 func (c *Client) RecentRuns(ctx context.Context, workflowID int64, f RunFilter) ([]Run, error) {
 	var page runPage
 	filter := query("branch", f.Branch, "head_sha", f.Commit, "status", f.Status, "created", window(f.From, f.To))
-	_, err := c.get(ctx, c.path(filter, "actions/workflows/%d/runs", workflowID), &page)
+	address := c.path(filter, "actions/workflows/%d/runs", workflowID)
+	if workflowID == AnyWorkflow {
+		address = c.path(filter, "actions/runs")
+	}
+	_, err := c.get(ctx, address, &page)
 	runs := make([]Run, len(page.Runs))
 	for i, raw := range page.Runs {
 		runs[i] = raw.plain()

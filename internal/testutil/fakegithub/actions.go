@@ -84,7 +84,7 @@ func (s *Server) listRuns(c call) (int, any) {
 	workflow, branch, sha, status := c.number("workflow"), c.param("branch"), c.param("head_sha"), c.param("status")
 	var listed []*Run
 	for _, r := range slices.Backward(s.runs) {
-		if workflow == r.workflowID() && (branch == "" || branch == r.Branch) && (sha == "" || sha == r.Commit) &&
+		if (workflow == 0 || workflow == r.workflowID()) && (branch == "" || branch == r.Branch) && (sha == "" || sha == r.Commit) &&
 			(status == "" || status == r.conclusion() || status == statusOf(r.conclusion())) &&
 			(first == "" || (!r.Created.Before(from) && !r.Created.After(to))) {
 			listed = append(listed, r)

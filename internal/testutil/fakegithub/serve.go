@@ -54,6 +54,7 @@ func (s *Server) newRoutes() *http.ServeMux {
 		{"GET /commits", "contents", s.listCommits},
 		{"GET /compare/{range}", "contents", s.compare},
 		{"GET /commits/{sha}/statuses", "statuses", s.listStatuses},
+		{"GET /actions/runs", "actions", s.listRuns},
 		{"GET /actions/workflows", "actions", s.listWorkflows},
 		{"GET /actions/workflows/{workflow}", "actions", s.getWorkflow},
 		{"GET /actions/workflows/{workflow}/runs", "actions", s.listRuns},
