@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/bot/github"
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
@@ -11,113 +12,146 @@ import (
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
+// maxListedFiles is where GitHub cuts off a pull request's files.
+const maxListedFiles = 3000
+
 // assessor judges each failure against its history, and records it there.
 type assessor struct {
 	*session
 	issues *issueStore
 }
 
-// track assesses each failure against its history and records it. Without the history it still assesses what it can.
-func (a assessor) track(ctx context.Context, t *triageRun, failed, passed []*examined) {
-	if len(failed) == 0 && t.Attempt == 1 {
-		return
-	}
-	// attempt runs a piece of work on the issues, and gives up on them for this run at the first refusal.
-	canRead, canWrite := !t.offline, true
-	attempt := func(allowed *bool, err error) (transient bool) {
-		*allowed = *allowed && err == nil
-		return t.note(a.tolerate(err))
-	}
-	unsure := t.offline || attempt(&canRead, a.issues.load(ctx))
-	later := 0
-	for _, f := range failed {
-		f.occurrences = a.occurrences(t, f)
-		later += len(f.occurrences)
-	}
-	for _, f := range failed {
-		complete := !f.partial
-		for i := range f.occurrences {
-			later--
-			o := &f.occurrences[i]
-			o.Later = later
-			var past *tracker.Past
-			if canRead {
-				unsure = attempt(&canRead, a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.Study(*o) })) || unsure
-			}
-			if canRead {
-				past = new(a.issues.planner().Past(*o))
-			}
-			if o.Hit.Fingerprint != stored.Unexplained {
-				finding, err := a.assess(ctx, t, f.job, f.causes()[i], o, past)
-				f.findings, complete = append(f.findings, finding), !t.note(err) && complete
-			}
-		}
-		if canRead && canWrite && complete {
-			unsure = attempt(&canWrite, a.file(ctx, f)) || unsure
-		}
-		for i := range f.findings {
-			if canRead {
-				past := a.issues.planner().Past(f.occurrences[i])
-				f.findings[i].Issue, f.findings[i].KnownIssue = past.Issue, past.KnownIssue
-			}
-		}
-		f.partial = !complete || unsure
-	}
-	for _, f := range passed {
-		if canRead && canWrite {
-			attempt(&canWrite, a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.RecordPass(t.sighting(f.job, a.now)) }))
-		}
-	}
+// failureCause is one cause of a failed job, with all that is needed to assess it.
+type failureCause struct {
+	job        *examined
+	cause      verdict.Cause
+	occurrence *tracker.Occurrence
+	// past is nil where the history could not be read.
+	past *tracker.Past
+	// otherJobs counts the attempt's other jobs with the cause.
+	otherJobs int
 }
 
-// file records a job's hits, in place of any that a step of the job recorded.
-func (a assessor) file(ctx context.Context, f *examined) error {
-	finished := !f.job.Running
-	if finished && len(f.missing) > 0 && f.verdict.Outcome != verdict.Identified && a.issues.history.StepRecorded(f.occurrences[0].Hit.Sighting) {
-		// The step read files that were never uploaded, and so knew more.
+// assess gathers the facts about one cause, and puts what later runs need of them in its hit.
+func (a assessor) assess(ctx context.Context, t *triageRun, c failureCause) (stored.Finding, error) {
+	o, hit := c.occurrence, &c.occurrence.Hit.Sighting
+	f := stored.Finding{Cause: o.Cause, Fingerprint: hit.Fingerprint, Confidence: c.cause.Confidence, Tests: o.Hit.Tests}
+	f.NoHistory = c.past == nil
+	var err error
+	if c.past != nil {
+		c.past.Describe(&f, *hit)
+		err = a.describeDefaultBranch(ctx, t, &f, c)
+		if f.Streak == nil {
+			f.Streak = tracker.AttemptStreak(c.past.Sightings, *hit, o.Base)
+		}
+		hit.Streak = f.Streak
+		if hit.Lane == stored.DefaultBranch {
+			hit.Onset = f.Onset
+		}
+	}
+	if t.origin.pull != nil {
+		err = errors.Join(err, a.describePull(ctx, t, &f, c))
+		hit.Assessment, hit.Touched = tracker.Assess(f), f.Component != ""
+	}
+	f.Assessment = tracker.Assess(f)
+	return f, err
+}
+
+// describePull adds the facts about the pull request: what it changes, how often it has failed, and whether the job passes without it.
+func (a assessor) describePull(ctx context.Context, t *triageRun, f *stored.Finding, c failureCause) error {
+	changed, sources := a.changedFiles(ctx, t), c.job.sourcesOf(c.cause)
+	file, name := tracker.Touches(a.config, changed.paths, c.cause, tracker.ActsAsDefect(*f))
+	if source := tracker.ChangedSource(changed.paths, sources); source != "" {
+		file, name, f.OwnTest = source, c.cause.Tests[0], true
+	}
+	f.Touched, f.Component, f.NoFiles = clip(file, longestSentence), clip(name, longestName), changed.unknown
+	if file == "" {
+		f.Near = clip(tracker.Near(a.config, changed.paths, c.cause, sources), longestSentence)
+	}
+	if f.Outcome != verdict.Identified {
+		f.OtherJobs = c.otherJobs
+	}
+	var repeatsErr, greenErr error
+	if c.past != nil {
+		f.Repeats, repeatsErr = a.countRepeats(ctx, t, c.past.Repeats(c.occurrence.Hit.Sighting))
+	}
+	// A merge queue's run also holds the pull requests ahead of this one, so a pass without it does not single it out.
+	if tracker.NeedsGreenRun(*f) && !t.inMergeQueue() {
+		greenErr = passFinder{a.session, a.issues}.describe(ctx, t, f, c)
+	}
+	return errors.Join(changed.err, repeatsErr, greenErr)
+}
+
+func (t *triageRun) inMergeQueue() bool { return t.run.Event == "merge_group" }
+
+// countRepeats counts a pull request's earlier hits, latest first, back to its last green run. Only a rerun's pass is on record.
+func (a assessor) countRepeats(ctx context.Context, t *triageRun, earlier []stored.Sighting) (int, error) {
+	inOtherRun := slices.ContainsFunc(earlier, func(s stored.Sighting) bool { return s.Run != t.run.ID })
+	if !inOtherRun || !strings.HasPrefix(t.run.Event, "pull_request") {
+		return len(earlier), nil
+	}
+	greens, err := a.recentRuns(ctx, t, t.run.WorkflowID, github.RunFilter{Branch: t.run.Branch, Status: github.Success})
+	for _, run := range greens {
+		tolerated := slices.ContainsFunc(earlier, func(s stored.Sighting) bool { return s.Run == run.ID })
+		if run.HeadRepoID == t.run.HeadRepoID && run.ID < t.run.ID && !tolerated {
+			earlier = slices.DeleteFunc(earlier, func(s stored.Sighting) bool { return s.Run < run.ID })
+		}
+	}
+	return len(earlier), err
+}
+
+// describeDefaultBranch adds how the default branch stands with a cause that has struck it lately.
+func (a assessor) describeDefaultBranch(ctx context.Context, t *triageRun, f *stored.Finding, c failureCause) error {
+	hit := c.occurrence.Hit.Sighting
+	hits := c.past.DefaultHits(hit)
+	if !tracker.NeedsDefaultRuns(*f, hit, hits) {
 		return nil
 	}
-	if finished {
-		if err := a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.Withdraw(f.occurrences) }); err != nil {
-			return err
+	runs, err := a.recentRuns(ctx, t, hits[0].WorkflowID, github.RunFilter{Branch: a.repo.DefaultBranch, Status: "completed"})
+	if len(runs) == 0 {
+		return err
+	}
+	var ended []tracker.DefaultRun
+	for _, run := range runs {
+		isLater := !run.Created.Before(hit.Time) || (hit.Lane == stored.DefaultBranch && run.ID > hit.Run)
+		// In a backfill, a run's later attempts have already decided its conclusion.
+		green := run.Conclusion == github.Success && run.ID != hit.Run
+		passedOrFailed := run.Conclusion == github.Success || run.Conclusion == github.Failure
+		// The branch filter also matches a fork's branch of the same name.
+		if a.laneOf(run, nil) == stored.DefaultBranch && passedOrFailed && !isLater {
+			ended = append(ended, tracker.DefaultRun{ID: run.ID, Commit: run.Commit, Created: run.Created, Green: green})
 		}
 	}
-	for _, o := range f.occurrences {
-		if err := a.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.File(o) }); err != nil {
-			return err
-		}
+	if len(runs) == github.PageSize {
+		// Beyond the listing, a green run between two hits would go unseen.
+		oldest := runs[len(runs)-1].ID
+		hits = slices.DeleteFunc(hits, func(s stored.Sighting) bool { return s.Run < oldest })
 	}
+	tracker.DescribeDefaultBranch(f, *c.occurrence, hits, ended)
 	return nil
 }
 
-// assess gathers the facts about one cause, and puts what later runs need of them in its hit. Past is nil if it is unknown.
-func (a assessor) assess(ctx context.Context, t *triageRun, job github.Job, cause verdict.Cause, o *tracker.Occurrence, past *tracker.Past) (stored.Finding, error) {
-	hit := &o.Hit.Sighting
-	f := stored.Finding{Cause: o.Cause, Fingerprint: hit.Fingerprint, Confidence: cause.Confidence, Tests: o.Hit.Tests, NoHistory: past == nil}
-	var streakErr, filesErr, greenErr error
-	if past != nil {
-		f.DefaultRuns, f.OtherPulls = past.Elsewhere(*hit)
-		f.Fix, f.HasFix = past.Fix, past.HasFix
-		if f.Streak, streakErr = a.defaultStreak(ctx, *hit, past.Nearby(*hit)); f.Streak == nil {
-			f.Streak = tracker.AttemptStreak(past.Sightings, *hit, o.Base)
-		}
-		hit.Streak = f.Streak
+// runListing identifies a page of runs.
+type runListing struct {
+	workflowID int64
+	filter     github.RunFilter
+}
+
+// recentRuns lists a workflow's newest runs once for all the causes of a run. The list is empty where GitHub refuses it.
+func (s *session) recentRuns(ctx context.Context, t *triageRun, workflowID int64, filter github.RunFilter) ([]github.Run, error) {
+	listing := runListing{workflowID, filter}
+	if runs, listed := t.listings[listing]; listed {
+		return runs, nil
 	}
-	if t.origin.pull != nil {
-		changed := a.changedFiles(ctx, t)
-		file, name := tracker.Touches(a.config, changed.paths, cause, tracker.ActsAsDefect(f))
-		f.Touched, f.Component, f.NoFiles, filesErr = clip(file, longestSentence), clip(name, longestName), changed.unknown, changed.err
-		if tracker.ActsAsDefect(f) && tracker.Assess(f) == stored.Unclear && f.DefaultRuns+f.OtherPulls == 0 && !f.NoHistory {
-			var green github.Run
-			green, greenErr = greenFinder{a.session, a.issues}.latestGreen(ctx, t, job, func(run github.Run, _ github.Job, _ []github.Job) (bool, error) {
-				return hit.Time.Sub(run.Updated) <= tracker.Lately, nil
-			})
-			f.GreenRun = green.ID
-		}
-		hit.Assessment = tracker.Assess(f)
+	runs, err := s.api.RecentRuns(ctx, workflowID, filter)
+	if err := s.tolerate(unlessAbsent(err)); err != nil {
+		return nil, err
 	}
-	f.Assessment = tracker.Assess(f)
-	return f, errors.Join(streakErr, filesErr, greenErr)
+	if t.listings == nil {
+		t.listings = map[runListing][]github.Run{}
+	}
+	t.listings[listing] = runs
+	return runs, nil
 }
 
 // changedFiles is the outcome of listing a pull request's files.
@@ -127,42 +161,10 @@ type changedFiles struct {
 	err     error
 }
 
-// maxListedFiles is where GitHub cuts off a pull request's files.
-const maxListedFiles = 3000
-
 func (a assessor) changedFiles(ctx context.Context, t *triageRun) changedFiles {
 	if t.changed == nil {
 		paths, err := a.api.ChangedFiles(ctx, t.origin.pull.Number)
 		t.changed = &changedFiles{paths, err != nil || len(paths) >= maxListedFiles, a.tolerate(err)}
 	}
 	return *t.changed
-}
-
-// defaultStreak returns the streak that the default branch is in with a cause, if its hits there could make one.
-func (a assessor) defaultStreak(ctx context.Context, hit stored.Sighting, nearby []stored.Sighting) (*stored.Streak, error) {
-	hits := slices.DeleteFunc(append([]stored.Sighting{hit}, nearby...), func(s stored.Sighting) bool {
-		return s.Lane != stored.DefaultBranch || s.Time.After(hit.Time)
-	})
-	if len(hits) > 0 {
-		workflow := hits[0].WorkflowID
-		hits = slices.DeleteFunc(hits, func(s stored.Sighting) bool { return s.WorkflowID != workflow })
-	}
-	if len(hits) < tracker.StreakLength {
-		return nil, nil
-	}
-	runs, err := a.api.RecentRuns(ctx, hits[0].WorkflowID, github.RunFilter{Branch: a.repo.DefaultBranch, Status: "completed"})
-	if err != nil || len(runs) == 0 {
-		return nil, a.tolerate(unlessAbsent(err))
-	}
-	var ended []tracker.DefaultRun
-	for _, run := range runs {
-		// The branch filter also matches a fork's branch of the same name.
-		if a.laneOf(run, nil) == stored.DefaultBranch && run.Created.Before(hit.Time) && (hit.Lane != stored.DefaultBranch || run.ID <= hit.Run) &&
-			(run.Conclusion == github.Success || run.Conclusion == github.Failure) {
-			ended = append(ended, tracker.DefaultRun{ID: run.ID, Commit: run.Commit, Green: run.Conclusion == github.Success})
-		}
-	}
-	// Beyond the listing, a green run between two hits would go unseen.
-	oldest := runs[len(runs)-1].ID
-	return tracker.RunStreak(slices.DeleteFunc(hits, func(s stored.Sighting) bool { return len(runs) == github.PageSize && s.Run < oldest }), ended), nil
 }

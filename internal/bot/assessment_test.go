@@ -26,6 +26,9 @@ func TestAssessment(t *testing.T) {
 			}
 		}
 	}
+	changesPostgres := fake.Pull{Files: []string{"charts/postgres/db.yaml"}}
+	suspectedDefect := defect
+	suspectedDefect.Outcome = verdict.Suspected
 	for name, c := range map[string]struct {
 		before func(*world)
 		config string
@@ -37,19 +40,19 @@ func TestAssessment(t *testing.T) {
 			want: []string{broken, "A rerun will fail the same way", "1 run of `main`"}},
 		"a defect on two unrelated PRs": {before: onPulls(defect, fake.Pull{}, fake.Pull{}), job: red(defect), want: []string{broken, "2 unrelated PRs"}},
 		"a defect on two PRs of one author": {before: onPulls(defect, fake.Pull{Author: "author"}, fake.Pull{Author: "author"}), job: red(defect),
-			want: []string{notThisPR, "1 unrelated PR", "!rerun the failed job"}},
+			want: []string{unclear, "1 unrelated PR", "!rerun the failed job"}},
 		"a new defect in what the PR changes": {pull: fake.Pull{Files: []string{"charts/postgres/db.yaml"}}, job: red(defect),
 			want: []string{thisPR, "look at `charts/postgres/db.yaml`", "Mend it."}},
 		"a new defect in a job that was green lately": {before: onMain(green()), job: red(defect), want: []string{thisPR, "The job passed lately"}},
 		"a new defect in a job that was green long ago": {before: func(w *world) { w.play(nil, green()); w.wait(15 * day) }, job: red(defect),
-			want: []string{unclear, "run the job on `main`"}},
+			want: []string{unclear, "ask a maintainer"}},
 		"a new defect and a dependency file":  {pull: fake.Pull{Files: []string{"go.sum"}}, job: red(defect), want: []string{thisPR, "can affect anything"}},
 		"a new defect and a shared path":      {config: "shared-paths: [hack/]", pull: fake.Pull{Files: []string{"hack/a.sh"}}, job: red(defect), want: []string{thisPR}},
 		"a known flake and a dependency file": {before: onMain(red(flake)), pull: fake.Pull{Files: []string{"go.sum"}}, job: red(flake), want: []string{notThisPR}},
 		"a new flake in what the PR changes":  {pull: fake.Pull{Files: []string{"apps/harbor/values.yaml"}}, job: red(flake), want: []string{thisPR}},
 		"a new flake in a mapped path": {config: "components: {harbor: [images/store/**]}", pull: fake.Pull{Files: []string{"images/store/a/b.go"}}, job: red(flake),
 			want: []string{thisPR, "touches `harbor`"}},
-		"a flake seen for the first time": {job: red(flake), want: []string{unclear, "A pass would settle it"}},
+		"a flake seen for the first time": {job: red(flake), want: []string{unclear, "A pass would show that it comes and goes"}},
 		"a flake of the default branch":   {before: onMain(red(flake)), job: red(flake), want: []string{notThisPR, "rerun the failed job", "need not change"}},
 		"a known flake in what the PR changes": {before: onMain(red(flake)), pull: fake.Pull{Files: []string{"apps/harbor/values.yaml"}}, job: red(flake),
 			want: []string{unclear, "To settle it"}},
@@ -59,6 +62,18 @@ func TestAssessment(t *testing.T) {
 		"a flake of the backport's source": {before: onPulls(flake, fake.Pull{}), pull: fake.Pull{Body: "Backport of #1 to `release-1`."}, job: red(flake), want: []string{unclear}},
 		"infrastructure at first sight":    {job: red(outage), want: []string{notThisPR}},
 		"a suspected root seen elsewhere":  {before: onMain(red(suspect)), job: red(suspect), want: []string{unclear, "(suspected)"}},
+		"a suspected root in what the PR changes": {before: onMain(green()), pull: fake.Pull{Files: []string{"apps/kafka/values.yaml"}}, job: red(suspect),
+			want: []string{unclear, "check whether the change to `apps/kafka/values.yaml`"}},
+		"a suspected defect": {before: onMain(green()), job: red(suspectedDefect), want: []string{unclear}},
+		"a new failure of a test that the PR changes": {before: onMain(greenCart()), pull: fake.Pull{Files: []string{"test/e2e/basket_test.go"}},
+			job: redCart(), want: []string{thisPR, "This PR changes the test."}},
+		"infrastructure in what the PR changes": {pull: fake.Pull{Files: []string{"apps/registry/values.yaml"}}, job: red(outage), want: []string{unclear}},
+		"a defect on two PRs that change it": {before: onPulls(defect, changesPostgres, changesPostgres), pull: changesPostgres, job: red(defect),
+			want: []string{thisPR, "only where the same component was changed"}},
+		"a defect of a PR that may have been merged": {before: func(w *world) { w.play(nil, green()); onPulls(defect, changesPostgres)(w) },
+			job: red(defect), want: []string{unclear}},
+		"a defect that the default branch is rid of": {before: func(w *world) { w.play(nil, red(defect)); w.Commit(); w.play(nil, green()) },
+			job: red(defect), want: []string{unclear, "passed since"}},
 		"one unexplained test": {job: job("failure", withUnexplained(failure(outage), "billing")),
 			want: []string{unclear + ": no cause was found for `billing`", "want 3, got 2", "registry fails"}},
 		"no cause at all": {job: job("failure", withUnexplained(failure(), "billing")), want: []string{unclear, "do not assume a flake"}},
@@ -137,7 +152,7 @@ func TestAFlakeThatFailsThreeAttemptsIsConsistent(t *testing.T) {
 	pull := w.pull()
 	run := w.play(pull, red(flake))
 	w.playAgain(run, red(flake))
-	w.want(w.comment(pull), notThisPR)
+	w.want(w.comment(pull), unclear, "twice running")
 	w.playAgain(run, red(flake))
 	w.want(w.comment(pull), unclear, "3 attempts of this commit in a row", "/compare/"+pull.BaseCommit+"..."+pull.Commit, "!kind of flake", "!rerun the failed job")
 	for range 4 {
@@ -169,7 +184,6 @@ func TestAFlakeThatFailsThreeRunsOfTheDefaultBranchIsConsistent(t *testing.T) {
 	w.Push(pull)
 	w.play(pull, red(flake))
 	w.want(w.comment(pull), notThisPR)
-	w.play(nil, red(flake))
 	w.want(strings.Join(w.issue("Flake: harbor fails").Labels, " "), "kind/flake", "!kind/failing-test")
 }
 
@@ -179,7 +193,10 @@ func TestInfrastructureThatKeepsFailingBlamesNoCommit(t *testing.T) {
 	run := w.play(pull, red(outage))
 	w.playAgain(run, red(outage))
 	w.playAgain(run, red(outage))
-	w.want(w.comment(pull), notThisPR, "The runners keep failing", "No commit is to blame", "!/compare/")
+	w.want(w.comment(pull), unclear, "3 attempts of this commit in a row", "!/compare/")
+	w.play(nil, red(outage))
+	w.playAgain(run, red(outage))
+	w.want(w.comment(pull), notThisPR, "tell a maintainer that this keeps failing", "!/compare/")
 }
 
 func TestABranchThatPredatesTheFixIsToldToUpdate(t *testing.T) {

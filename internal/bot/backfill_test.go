@@ -46,7 +46,7 @@ func TestBackfillRecordsEachRunAtItsOwnTimeAndCommentsOnNoPullRequest(t *testing
 	w.want(w.log(), "[1/19]", "[19/19]", "!warning")
 	w.wantIssues(want...)
 	issue := w.issue("harbor")
-	w.want(issue.Body, "**First seen:** 7 September 2026", "passed 6 times")
+	w.want(issue.Body, "**First seen:** 7 September 2026", "pass after 6 of 6 hits")
 	if hit := hitsOn(issue)[0]; hit.Pull != 1 || !hit.Time.Equal(monday.Add(13*time.Hour)) {
 		t.Errorf("the first hit is %+v", hit)
 	}
@@ -98,7 +98,7 @@ func TestBackfillStopsAtTheRateLimitAndResumes(t *testing.T) {
 				want = append(want, "Flake inbox 2026-09: 0")
 			}
 			w.wantIssues(want...)
-			w.want(w.issue("harbor").Body, "passed 6 times")
+			w.want(w.issue("harbor").Body, "pass after 6 of 6 hits")
 		})
 	}
 }

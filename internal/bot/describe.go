@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/github"
@@ -25,8 +24,7 @@ const (
 	mostCauses      = 8
 )
 
-// varying matches what makes one job's gap differ from the same gap in another: generated names, and numbers.
-var varying = regexp.MustCompile(`-[a-z0-9]*[0-9][a-z0-9]*\b|\b[0-9][0-9.:]*\b`)
+var perRunLabel = regexp.MustCompile(`\d{7}`)
 
 // clip is how text from outside gets into a record.
 func clip(text string, most int) string { return markup.Truncate(markup.Line(redact.Text(text)), most) }
@@ -36,13 +34,6 @@ func clipAll(texts []string, count, length int) (clipped []string) {
 		clipped = append(clipped, clip(text, length))
 	}
 	return clipped
-}
-
-func causeRecord(c verdict.Cause, run int64) stored.Cause {
-	return stored.Cause{
-		Rule: clip(c.Rule, longestName), Title: clip(c.Title, longestSentence/2), Class: c.Class, Outcome: c.Outcome,
-		Summary: clip(c.Summary, longestSentence), Remedy: clip(c.Remedy, longestSentence), Quote: render.Quote(c.Evidence), Run: run,
-	}
 }
 
 // sighting describes a job of the run, with no cause yet.
@@ -60,67 +51,6 @@ func (t *triageRun) sighting(job github.Job, now func() time.Time) stored.Sighti
 	return s
 }
 
-// causes returns those of the verdict that are recorded: a few, each fingerprint once.
-func (f *examined) causes() (causes []verdict.Cause) {
-	for _, c := range f.verdict.Causes {
-		if len(causes) < mostCauses && !slices.ContainsFunc(causes, func(o verdict.Cause) bool { return o.Fingerprint == c.Fingerprint }) {
-			causes = append(causes, c)
-		}
-	}
-	return causes
-}
-
-// unexplained counts the tests of causes that were not recorded too, so that they withhold "Probably not".
-func (f *examined) unexplained() []string {
-	if len(f.verdict.Causes) == 0 {
-		return testsWith(f.verdict, verdict.Failed)
-	}
-	names := slices.Clone(f.verdict.Unexplained)
-	for _, c := range f.verdict.Causes[min(len(f.verdict.Causes), mostCauses):] {
-		names = append(names, cmp.Or(strings.Join(c.Tests, ", "), c.Title))
-	}
-	return names
-}
-
-// occurrences turns a failure into a hit for each cause, or into one unexplained hit.
-func (a assessor) occurrences(t *triageRun, f *examined) []tracker.Occurrence {
-	base := tracker.Occurrence{Hit: stored.Hit{Sighting: t.sighting(f.job, a.now)}, Base: t.origin.base(), Tested: t.run.Created}
-	base.Hit.Soft = f.soft
-	base.OnDefault = t.origin.lane == stored.DefaultBranch || (t.origin.pull != nil && t.origin.pull.BaseBranch == a.repo.DefaultBranch)
-	var all []tracker.Occurrence
-	for _, c := range f.causes() {
-		o := base
-		o.Cause, o.Aliases, o.Proof = causeRecord(c, t.run.ID), c.Aliases, render.HitProof(f.verdict, &c)
-		o.Hit.Fingerprint, o.Hit.Rule, o.Hit.Title, o.Hit.Class, o.Hit.Outcome = c.Fingerprint, o.Cause.Rule, o.Cause.Title, c.Class, c.Outcome
-		o.Hit.Tests, o.Hit.Images = clipAll(c.Tests, mostNames, longestName), clipAll(c.Images, mostNames, longestName)
-		all = append(all, o)
-	}
-	if len(all) == 0 {
-		base.Hit.Fingerprint, base.Hit.Title, base.Hit.Outcome = stored.Unexplained, "No cause was found", f.verdict.Outcome
-		base.Hit.Tests, base.Proof = clipAll(f.unexplained(), mostNames, longestName), render.HitProof(f.verdict, nil)
-		if f.verdict.Outcome == verdict.NoEvidence {
-			base.Hit.Title = "Too little evidence to find a cause"
-		}
-		all = append(all, base)
-	}
-	seconds := 0
-	if !f.job.Started.IsZero() {
-		seconds = max(int(base.Hit.Time.Sub(f.job.Started).Seconds()), 0)
-	}
-	for i := range all {
-		all[i].Hit.Seconds = seconds / len(all)
-	}
-	first := &all[0].Hit
-	first.Seconds += seconds % len(all)
-	first.Unexplained = clipAll(f.unexplained(), mostNames, longestName)
-	for _, gap := range clipAll(slices.Concat(f.missing, f.verdict.Gaps), mostNames, longestSentence/2) {
-		if gap = varying.ReplaceAllString(gap, "…"); !slices.Contains(first.Gaps, gap) {
-			first.Gaps = append(first.Gaps, gap)
-		}
-	}
-	return all
-}
-
 // section identifies a job's section of the comment.
 func (t *triageRun) section(job github.Job) stored.Section {
 	s := stored.Section{
@@ -129,13 +59,40 @@ func (t *triageRun) section(job github.Job) stored.Section {
 	}
 	if o := t.origin; o != nil {
 		s.Commit, s.Base, s.Fork = o.commit, o.base(), o.lane == stored.Fork
+		s.Queued = t.inMergeQueue()
 	}
 	return s
 }
 
+func passedTests(v *verdict.Verdict) []string {
+	names := testsWith(v, verdict.Passed)
+	return clipAll(names, len(names), longestName)
+}
+
+func passedSteps(job github.Job) []string {
+	names := stepsWith(job, github.Success)
+	return clipAll(names, len(names), longestName)
+}
+
 func (f *examined) success(t *triageRun) tracker.Success {
-	tests, steps := testsWith(f.verdict, verdict.Passed), stepsWith(f.job, github.Success)
-	return tracker.Success{Section: t.section(f.job), Tests: clipAll(tests, len(tests), longestName), Steps: clipAll(steps, len(steps), longestName)}
+	return tracker.Success{Section: t.section(f.job), Tests: passedTests(f.verdict), Steps: passedSteps(f.job)}
+}
+
+// pass describes what passed in a job. A test that passed under one name and failed under the same has not.
+func (f *examined) pass(t *triageRun, now func() time.Time) tracker.Pass {
+	pass := tracker.Pass{Sighting: t.sighting(f.job, now), Partly: f.red()}
+	failed := testsWith(f.verdict, verdict.Failed)
+	failed = clipAll(failed, len(failed), longestName)
+	pass.Tests = slices.DeleteFunc(passedTests(f.verdict), func(name string) bool { return slices.Contains(failed, name) })
+	if !f.red() {
+		pass.Steps = passedSteps(f.job)
+	}
+	return pass
+}
+
+// runnerLabels leaves out the labels that are made for one run, and so can be in no pattern.
+func runnerLabels(job github.Job) []string {
+	return clipAll(slices.DeleteFunc(slices.Clone(job.Labels), perRunLabel.MatchString), mostNames, longestName/2)
 }
 
 func (a assessor) report(t *triageRun, f *examined) Failure {
@@ -144,9 +101,12 @@ func (a assessor) report(t *triageRun, f *examined) Failure {
 	s.TimedOut = f.job.Conclusion == github.Cancelled || f.job.Conclusion == github.TimedOut
 	s.Failed, s.Passed = clipAll(testsWith(v, verdict.Failed), mostFailedTests, longestName), len(testsWith(v, verdict.Passed))
 	s.FailedSteps = clipAll(stepsWith(f.job, github.Failure, github.Cancelled), mostNames, longestName)
-	s.Unexplained, s.Quote = clipAll(f.unexplained(), mostNames, longestName), render.Complaint(v)
+	s.Unexplained, s.Quote = clipAll(f.unexplained(), mostNames, longestName), render.Complaint(v, f.unexplained())
 	s.Missing, s.Warnings = clipAll(f.missing, mostNames, longestSentence), a.problems[:min(len(a.problems), mostNames)]
 	s.Proofs = render.Proofs(v, t.run.ID, f.artifacts)
+	if pull := t.origin.pull; pull != nil && pull.BaseBranch != a.repo.DefaultBranch {
+		s.BaseBranch = clip(pull.BaseBranch, longestName)
+	}
 	tracker.Conclude(&s)
 	v.Gaps = slices.Concat(s.Missing, v.Gaps)
 	failure := Failure{Section: s, Verdict: v}
@@ -159,7 +119,7 @@ func (a assessor) report(t *triageRun, f *examined) Failure {
 // jobRun describes an ended job for the week's totals. Jobs holds all those of its run.
 func (s *session) jobRun(run github.Run, job github.Job, jobs []github.Job) tracker.JobRun {
 	return tracker.JobRun{
-		Run: run.ID, Attempt: job.Attempt, Job: job.ID, Name: clip(job.Name, longestName), Ended: job.Completed,
+		Run: run.ID, Attempt: job.Attempt, Job: job.ID, Name: clip(job.Name, longestName), Runner: runnerLabels(job), Ended: job.Completed,
 		Red: job.Conclusion != github.Success, OnDefault: s.laneOf(run, jobs) == stored.DefaultBranch,
 	}
 }

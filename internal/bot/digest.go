@@ -33,16 +33,21 @@ func (d digester) digest(ctx context.Context, triager *triager) (Published, erro
 	}
 	wrong, err := d.markedWrong(ctx, hits)
 	if err == nil {
-		err = d.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.StudyFixes(hits) })
+		err = d.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.ReadStandings(hits) })
 	}
 	if err != nil {
 		return published, errors.Join(faults, err)
 	}
 	earlier := slices.DeleteFunc(d.issues.history.StoredWeeks(), func(w stored.Week) bool { return !w.Start.Before(weeks[0].Start) })
-	digest := d.issues.planner().Digest(append(earlier, weeks...), hits, wrong)
+	allWeeks := append(earlier, weeks...)
+	digest := d.issues.planner().Digest(allWeeks, hits, wrong)
 	d.issues.digestText = estimateNotice(weeks[len(weeks)-1]) + d.site.Digest(digest)
 	published.Markdown = d.issues.digestText
 	err = d.publish(ctx, weeks, digest.Silences)
+	if err == nil {
+		// This comes last, since the next digest can make up for it.
+		err = d.recordRates(ctx, allWeeks)
+	}
 	if issue := d.issues.history.DigestOf(start); issue != nil && issue.Number < dryRunNumbers {
 		published.URL = d.site.IssueURL(issue.Number)
 	}
@@ -69,12 +74,34 @@ func (d digester) publish(ctx context.Context, weeks []stored.Week, silences []t
 	})
 }
 
+func (d digester) recordRates(ctx context.Context, weeks []stored.Week) error {
+	err := d.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.RecordRates(weeks) })
+	if errors.Is(err, github.ErrRateLimited) {
+		d.Log("The rate limit left no room to update every issue's rate. The next digest goes on with it.")
+		return nil
+	}
+	return err
+}
+
+// readOriginal takes an issue that cannot be read to be closed.
+func (s *issueStore) readOriginal(ctx context.Context, number int) error {
+	raw, err := s.api.Issue(ctx, number)
+	if s.history.Originals == nil {
+		s.history.Originals = map[int]tracker.Original{}
+	}
+	s.history.Originals[number] = tracker.Original{Open: raw.Open, Assignees: raw.Assignees}
+	return s.tolerate(unlessAbsent(err))
+}
+
 // markedWrong returns the pull requests, among those that were hit, whose comment has a 👎.
 func (d digester) markedWrong(ctx context.Context, hits []tracker.FiledHit) (wrong []int, err error) {
 	seen := map[int]bool{0: true}
 	for _, hit := range hits {
 		if seen[hit.Pull] || hit.Backfill != nil {
 			continue
+		}
+		if d.api.Spare() < requestsToPublish {
+			break
 		}
 		seen[hit.Pull] = true
 		own, _, err := commenter{d.session}.ownComments(ctx, github.Thread{Number: hit.Pull, Pull: true})

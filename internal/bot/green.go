@@ -23,16 +23,14 @@ type greenFinder struct {
 
 // latestGreen returns the latest earlier run of the workflow in which the job passed and that accept takes, or a zero Run.
 func (g greenFinder) latestGreen(ctx context.Context, t *triageRun, job github.Job, accept func(github.Run, github.Job, []github.Job) (bool, error)) (github.Run, error) {
-	if t.greenRuns == nil {
-		runs, err := g.api.RecentRuns(ctx, t.run.WorkflowID, github.RunFilter{Status: github.Success})
-		if err := g.tolerate(unlessAbsent(err)); err != nil {
-			return github.Run{}, err
-		}
-		t.greenRuns = slices.DeleteFunc(append([]github.Run{}, runs...), func(run github.Run) bool {
-			return run.ID == t.run.ID || run.HeadRepoID != run.RepoID || run.Created.After(t.sighting(job, g.now).Time)
-		})
+	runs, err := g.recentRuns(ctx, t, t.run.WorkflowID, github.RunFilter{Status: github.Success})
+	if err != nil {
+		return github.Run{}, err
 	}
-	for _, run := range t.greenRuns[:min(len(t.greenRuns), maxGreenRuns)] {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run github.Run) bool {
+		return run.ID == t.run.ID || run.HeadRepoID != run.RepoID || run.Created.After(t.sighting(job, g.now).Time)
+	})
+	for _, run := range runs[:min(len(runs), maxGreenRuns)] {
 		jobs, err := g.api.Jobs(ctx, run.ID)
 		if err != nil {
 			return github.Run{}, g.tolerate(unlessAbsent(err))
@@ -66,7 +64,7 @@ func (g greenFinder) baseline(ctx context.Context, t *triageRun, job github.Job,
 	var e evidence
 	run, err := g.latestGreen(ctx, t, job, func(run github.Run, green github.Job, jobs []github.Job) (bool, error) {
 		// A fork could hide a cause by planting it in a baseline, and a tolerated failure would hide itself.
-		if g.laneOf(run, jobs) == stored.Fork || (g.issues.load(ctx) == nil && len(g.issues.history.Sightings(func(s stored.Sighting) bool { return s.Job == green.ID })) > 0) {
+		if g.laneOf(run, jobs) == stored.Fork || (g.issues.load(ctx) == nil && g.issues.history.HasFailure(green.ID)) {
 			return false, nil
 		}
 		all, err := g.api.Artifacts(ctx, run.ID)

@@ -64,6 +64,8 @@ func (s *issueStore) read(ctx context.Context, step tracker.Step) (isRead bool, 
 		return true, s.readEvents(ctx, step.Issue)
 	case tracker.FindFix:
 		return true, s.findFix(ctx, step.Issue)
+	case tracker.ReadOriginal:
+		return true, s.readOriginal(ctx, step.Number)
 	case tracker.Compare:
 		return true, s.compare(ctx, step)
 	default:

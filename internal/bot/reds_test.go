@@ -62,7 +62,7 @@ func TestEveryAttemptCountsAndNoJobTwice(t *testing.T) {
 	w.playAgain(run, named("e2e (a)", green("harbor")))
 	w.wantIssues("Flake: harbor fails: 2", "Infrastructure: registry fails: 1")
 	w.want(w.comment(pull), notThisPR+": registry fails", "passed in [attempt 3]", "with no change to the code")
-	w.want(w.issue("harbor").Body, "A rerun of the same code has passed 1 time")
+	w.want(w.issue("harbor").Body, "The same code went on to pass after 2 of 2 hits")
 	w.want(lastComment(w.issue("harbor")), "Passed on a rerun")
 	w.writesNothing(func() {
 		for attempt := 1; attempt <= 3; attempt++ {

@@ -59,10 +59,13 @@ func TestOneRerunPerCommit(t *testing.T) {
 	})
 	w.playAgain(run, red(outage))
 	w.want(w.comment(pull), "!has been started for you")
+	w.playAgain(run, green())
 	sameCommit := w.play(pull, red(outage))
+	w.want(w.comment(pull), notThisPR, "!has been started for you")
+	w.playAgain(sameCommit, green())
 	w.Push(pull)
 	newCommit := w.play(pull, red(outage))
-	if got := [3]int{w.Attempt(run), w.Attempt(sameCommit), w.Attempt(newCommit)}; got != [3]int{2, 1, 2} {
+	if got := [3]int{w.Attempt(run), w.Attempt(sameCommit), w.Attempt(newCommit)}; got != [3]int{3, 2, 2} {
 		t.Errorf("the runs are at attempts %v", got)
 	}
 }
@@ -76,6 +79,6 @@ func TestTheDigestPicksUpARerunThatFiredNoEvent(t *testing.T) {
 	w.AddAttempt(run, green("registry"))
 	w.digest()
 	w.want(w.comment(pull), resolved, "with no change to the code")
-	w.want(w.issue("registry").Body, "has passed 1 time")
+	w.want(w.issue("registry").Body, "pass after 1 of 1 hit")
 	w.writesNothing(func() { w.digest() })
 }

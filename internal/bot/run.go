@@ -66,10 +66,11 @@ type triageRun struct {
 	uploads  *uploadIndex
 
 	// These are read when first needed.
-	origin    *origin
-	artifacts []github.Artifact
-	changed   *changedFiles
-	greenRuns []github.Run
+	origin      *origin
+	artifacts   []github.Artifact
+	changed     *changedFiles
+	listings    map[runListing][]github.Run
+	passLookups *passLookups
 	// faults collects the errors that did not stop the rest of the work, but that a later invocation may not meet.
 	faults error
 }

@@ -34,6 +34,8 @@ type talliedHit struct {
 	// name is the cause's component, and empty for a failure without a cause.
 	name                        string
 	week, attempt, pull, second int
+	// blamed is set where the pull request's comment said that it was at fault.
+	identified, blamed bool
 }
 
 func (b *tally) enter(week int, pull *fake.Pull, stayedGreen bool, minutes int, causes []verdict.Cause) {
@@ -43,10 +45,20 @@ func (b *tally) enter(week int, pull *fake.Pull, stayedGreen bool, minutes int, 
 		if pull != nil {
 			hit.pull = pull.Number
 		}
+		hit.identified = c.Rule != ""
 		a.unexplained, a.lacksCluster = a.unexplained || c.Rule == "", hit.name == ""
 		b.hits = append(b.hits, hit)
 	}
 	b.attempts = append(b.attempts, a)
+}
+
+// markBlamed marks the hits of the latest attempt.
+func (b *tally) markBlamed() {
+	for i, h := range b.hits {
+		if h.attempt == len(b.attempts)-1 {
+			b.hits[i].blamed = true
+		}
+	}
 }
 
 func (b *tally) markedWrong(week, pull int) {
@@ -60,15 +72,12 @@ func (b *tally) forward(from, to verdict.Cause, week int) {
 	b.forwarded, b.forwardedTo, b.forwardedFrom = from.Components[0], to.Components[0], week
 }
 
-func (b *tally) filedUnder(h talliedHit) string {
-	if h.name == b.forwarded && h.week >= b.forwardedFrom {
+// filedUnder names the cause that a hit counts for, as of a week.
+func (b *tally) filedUnder(h talliedHit, week int) string {
+	if h.name == b.forwarded && week >= b.forwardedFrom {
 		return b.forwardedTo
 	}
 	return h.name
-}
-
-func (b *tally) hitsFiledUnder(name string) int {
-	return countOf(b.hits, func(h talliedHit) bool { return b.filedUnder(h) == name })
 }
 
 func countOf[Item any](items []Item, match func(Item) bool) (n int) {
@@ -127,18 +136,13 @@ func ifAny(n int, format, otherwiseAbsent string) string {
 	return fmt.Sprintf(format, n)
 }
 
-var tableRow = regexp.MustCompile(`(?m)^\| ([a-zU]\w+)[^|]* \| ([\d.]+) \|(.*)\|[^|]*\|$`)
+var tableRow = regexp.MustCompile(`(?m)^\| \W?([a-zTU]\w+)[^|]* \| (\d+\.\d) \|(.*)\|[^|]*\|$`)
 
 func (b *tally) table(w *world, week int, text string) (want []string) {
 	w.t.Helper()
 	seconds, hits, pulls := map[string]int{}, map[string]int{}, map[string]map[int]bool{}
 	for _, h := range slices.DeleteFunc(slices.Clone(b.hits), func(h talliedHit) bool { return h.week != week }) {
-		row := b.filedUnder(h)
-		if strings.HasPrefix(row, "feature") {
-			row = "own"
-		} else if row == "" || (row == "kafka" && len(w.issues(row)) == 0) {
-			row = "Unexplained"
-		}
+		row := b.rowOf(w, h)
 		if seconds[row], hits[row] = seconds[row]+h.second, hits[row]+1; pulls[row] == nil {
 			pulls[row] = map[int]bool{0: true}
 		}
@@ -151,7 +155,7 @@ func (b *tally) table(w *world, week int, text string) (want []string) {
 	delete(seconds, "own")
 	lost, wantRows, gotRows := 0, map[string]string{}, map[string]string{}
 	for row, n := range seconds {
-		before := fmt.Sprintf(" (%d)", countOf(b.hits, func(h talliedHit) bool { return h.week == week-1 && b.filedUnder(h) == row }))
+		before := fmt.Sprintf(" (%d)", countOf(b.hits, func(h talliedHit) bool { return h.week == week-1 && b.filedUnder(h, week) == row }))
 		lost, wantRows[row] = lost+n, fmt.Sprintf("%.1f %d%s | %d ", float64(n)/3600, hits[row], map[bool]string{true: before}[row != "Unexplained"], len(pulls[row])-1)
 	}
 	dearest := math.MaxInt
@@ -171,18 +175,37 @@ func (b *tally) table(w *world, week int, text string) (want []string) {
 	return append(want, fmt.Sprintf("**%.1f CI hours**", float64(lost)/3600))
 }
 
+// rowOf names the row of its week's digest that a hit belongs in.
+func (b *tally) rowOf(w *world, h talliedHit) string {
+	name := b.filedUnder(h, h.week)
+	elsewhereToo := slices.ContainsFunc(b.hits, func(o talliedHit) bool { return o.week == h.week && o.name == h.name && o.pull != h.pull })
+	switch {
+	case name == "":
+		return "Unexplained"
+	case len(w.issues(name)) > 0:
+		return name
+	case h.blamed:
+		return "own"
+	case h.identified || elsewhereToo:
+		return name
+	default:
+		return "Unexplained"
+	}
+}
+
 func nameIn(issue fake.Issue) string {
-	return regexp.MustCompile(`: ([a-z]+)`).FindStringSubmatch(issue.Title)[1]
+	return regexp.MustCompile(`: \W?([A-Za-z]+)`).FindStringSubmatch(issue.Title)[1]
 }
 
 func (b *tally) notes(week int) []string {
 	_, failed, _ := b.totals(week)
 	unexplained, bare := b.count(week, func(a talliedAttempt) bool { return a.unexplained }), b.count(week, func(a talliedAttempt) bool { return a.lacksCluster })
+	suspected := countOf(b.hits, func(h talliedHit) bool { return h.week == week && h.name == "kafka" })
 	jobs := func(n int) string { return map[bool]string{false: "- %d jobs: ", true: "- %d job: "}[n == 1] }
 	want := []string{
 		ifAny(unexplained, "No rule explains %d"+fmt.Sprintf(" of %d failed jobs (%d%%%%)", failed, share(unexplained, failed)), "No rule explains"),
-		ifAny(bare, jobs(bare)+"No cause found for `billing`", "billing"), ifAny(bare, jobs(bare)+"No snapshot was collected", "No snapshot"),
-		ifAny(unexplained-bare, jobs(unexplained-bare)+"kafka-0 is stuck", "kafka"),
+		ifAny(bare, jobs(bare)+"No cause found for `billing`", "for `billing`"), ifAny(bare, jobs(bare)+"No snapshot was collected", "No snapshot"),
+		ifAny(suspected, jobs(suspected)+"kafka-0 is stuck", "kafka-0"),
 	}
 	if len(b.wrong[week]) == 0 {
 		return append(want, "!👎")
@@ -197,7 +220,7 @@ func (b *tally) checkSilences(w *world, week int, text string) {
 	for _, issue := range w.issues(": ") {
 		var at []int
 		for _, h := range b.hits {
-			if b.filedUnder(h) == nameIn(issue) {
+			if b.filedUnder(h, week) == nameIn(issue) {
 				at = append(at, h.attempt)
 			}
 		}

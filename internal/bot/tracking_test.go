@@ -184,7 +184,7 @@ func TestAnIssueClosedAsNotPlannedStaysClosed(t *testing.T) {
 	w.AddComment(1, "stranger", "Duplicate of #2")
 	w.Commit()
 	w.play(nil, red(flake))
-	w.wantIssues("Flake: harbor fails: 2 (closed)", "Infrastructure: registry fails: 1")
+	w.wantIssues("Flake: harbor fails: 1 (closed)", "Infrastructure: registry fails: 1", "Flake inbox 2026-09: 1")
 }
 
 func TestADuplicateForwardsItsHits(t *testing.T) {

@@ -56,8 +56,8 @@ func (c *Config) checkKnownIssues(doc *strictyaml.Doc) (problems []strictyaml.Pr
 	for i, known := range c.KnownIssues {
 		known.Fingerprint = strings.ToLower(known.Fingerprint)
 		switch {
-		case known.Rule == "" && known.Fingerprint == "":
-			problems = append(problems, doc.Problem(`say which cause this is, with "rule" or "fingerprint"`, "known-issues", i))
+		case known.Rule == "" && known.Test == "" && known.Fingerprint == "":
+			problems = append(problems, doc.Problem(`say which cause this is, with "rule", "test" or "fingerprint"`, "known-issues", i))
 		case known.Fingerprint != "" && !fingerprintForm.MatchString(known.Fingerprint):
 			problems = append(problems, doc.Problem("a fingerprint is 16 hex digits; copy it from the foot of a tracking issue", "known-issues", i, "fingerprint"))
 		default:

@@ -43,6 +43,7 @@ type Config struct {
 type KnownIssue struct {
 	Rule        string `json:"rule" doc:"The id of the rule that names the cause."`
 	Fingerprint string `json:"fingerprint" doc:"The cause's fingerprint, to pick one cause of a rule, or one that has no rule."`
+	Test        string `json:"test" doc:"The name of a failed test, which includes its subtests; * matches any text. It links the issue, and excuses nothing."`
 	Issue       int    `json:"issue" required:"true" min:"1" doc:"The issue's number."`
 }
 
@@ -97,21 +98,35 @@ func Parse(file string, data []byte) (Config, []strictyaml.Problem) {
 	return c, append(problems, c.checkPaths(doc)...)
 }
 
-// Schema returns the file's JSON Schema.
-func Schema() []byte {
-	return strictyaml.Schema("flaketriage configuration", Default())
-}
-
-// KnownIssue returns the number of the issue that a cause is tied to, or 0. A fingerprint wins over a rule.
-func (c Config) KnownIssue(rule string, fingerprints ...string) int {
-	byRule := 0
+// KnownIssue returns the number of the issue that a cause is tied to, or 0. Of several that match, the most specific wins.
+func (c Config) KnownIssue(rule string, tests, fingerprints []string) int {
+	issue, best := 0, 0
 	for _, known := range c.KnownIssues {
-		if known.Fingerprint != "" && slices.Contains(fingerprints, known.Fingerprint) {
-			return known.Issue
-		}
-		if known.Fingerprint == "" && known.Rule == rule && byRule == 0 {
-			byRule = known.Issue
+		if rank := known.specificity(); rank > best && known.matches(rule, tests, fingerprints) {
+			issue, best = known.Issue, rank
 		}
 	}
-	return byRule
+	return issue
+}
+
+func (k KnownIssue) matches(rule string, tests, fingerprints []string) bool {
+	if k.Fingerprint != "" {
+		return slices.Contains(fingerprints, k.Fingerprint)
+	}
+	ruleMatches := k.Rule == "" || k.Rule == rule
+	testMatches := k.Test == "" || slices.ContainsFunc(tests, Patterns{k.Test, k.Test + "/*"}.Match)
+	return ruleMatches && testMatches
+}
+
+func (k KnownIssue) specificity() int {
+	switch {
+	case k.Fingerprint != "":
+		return 4
+	case k.Rule != "" && k.Test != "":
+		return 3
+	case k.Rule != "":
+		return 2
+	default:
+		return 1
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/flaketriage/flaketriage/internal/config"
+	"github.com/flaketriage/flaketriage/internal/strictyaml"
 	"github.com/flaketriage/flaketriage/internal/testutil/golden"
 )
 
@@ -22,7 +23,7 @@ func TestAMistakeNamesItsLineAndKeepsTheDefault(t *testing.T) {
 		"lifecycle: {rotten-days: 0}":                          `c.yaml:1:26: .*1`,
 		"labels:\n  tracking: a,b":                             `c.yaml:2:13: .*comma`,
 		"labels:\n  stale: FlakeTriage":                        `c.yaml:2:10: .*differ`,
-		"known-issues:\n- issue: 7":                            `c.yaml:2:3: .*"rule" or "fingerprint"`,
+		"known-issues:\n- issue: 7":                            `c.yaml:2:3: .*"rule", "test" or "fingerprint"`,
 		"known-issues:\n- {issue: 7, fingerprint: not-so-hex}": `c.yaml:2:27: .*16 hex digits`,
 		"shared-paths: ['hack/[a']":                            `c.yaml:1:16: .*glob`,
 	} {
@@ -43,10 +44,27 @@ func TestAMistakeLeavesTheOtherKeysInForce(t *testing.T) {
 	}
 }
 
-func TestAFingerprintWinsOverARule(t *testing.T) {
-	c, _ := config.Parse("c.yaml", []byte("known-issues:\n- {rule: a, issue: 1}\n- {fingerprint: 043D5FCA3D47726E, issue: 2}"))
-	if got := fmt.Sprint(c.KnownIssue("a", "043d5fca3d47726e"), c.KnownIssue("a", "other"), c.KnownIssue("", "other")); got != "2 1 0" {
-		t.Errorf("got issues %s, want 2 1 0", got)
+func TestTheMostSpecificKnownIssueWins(t *testing.T) {
+	c, _ := config.Parse("c.yaml", []byte(`known-issues:
+- {test: TestCart, issue: 1}
+- {rule: a, issue: 2}
+- {rule: a, test: "harbor-*", issue: 3}
+- {fingerprint: 043D5FCA3D47726E, issue: 4}`))
+	for _, cause := range []struct {
+		rule, test, fingerprint string
+		want                    int
+	}{
+		{test: "TestCart", want: 1},
+		{test: "TestCart/empty", want: 1},
+		{test: "TestCartoon"},
+		{test: "harbor-push"},
+		{rule: "a", test: "TestCart", want: 2},
+		{rule: "a", test: "harbor-push", want: 3},
+		{rule: "a", test: "harbor-push", fingerprint: "043d5fca3d47726e", want: 4},
+	} {
+		if got := c.KnownIssue(cause.rule, []string{cause.test}, []string{cause.fingerprint}); got != cause.want {
+			t.Errorf("%+v: got issue %d", cause, got)
+		}
 	}
 }
 
@@ -60,7 +78,7 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestTheManualListsEveryKey(t *testing.T) {
-	golden.File(t, "../../docs/config.schema.json", string(config.Schema()))
+	golden.File(t, "../../docs/config.schema.json", string(strictyaml.Schema("flaketriage configuration", config.Default())))
 	golden.Part(t, manual, "keys", "| Key | Default | Meaning |\n|---|---|---|\n"+keyRows("", reflect.ValueOf(config.Default())))
 }
 

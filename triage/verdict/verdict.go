@@ -167,6 +167,8 @@ type Test struct {
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Retried is set on a test that failed and then passed. Assertion and Fingerprint are those of the failed attempt.
 	Retried bool `json:"retried,omitempty"`
+	// Step is set where no test ran, and the name is that of the step that failed.
+	Step bool `json:"step,omitempty"`
 	// Source is the file of a failed test's source code, as its output spells it.
 	Source string `json:"source,omitempty"`
 }

@@ -2,14 +2,13 @@ package render
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/internal/bot/tracker"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
-// next says what the author should do now.
+// next says what the author should do now. It advises only what they can do.
 func (s Site) next(job stored.Section) string {
 	const soft = "Merging is not blocked: the job tolerated this failure."
 	f, hasLead := lead(job)
@@ -18,14 +17,13 @@ func (s Site) next(job stored.Section) string {
 	case job.Rerun:
 		step = "wait for " + s.link("the rerun", runPath(job.Run)) + ", which has been started for you. There is one automatic rerun per commit."
 	case !hasLead:
-		step = "read " + s.link("the job's log", jobPath(job.Run, job.Job)) + ", and do not assume a flake. To settle it, " +
-			s.rerun(job) + " once: the same failure again points to this PR."
+		step = "read " + s.log(job) + ", and do not assume a flake. If it shows nothing of yours, " + s.rerun(job) + " once."
 	case f.Fix != nil && !f.HasFix:
-		step = "update this branch from " + code(s.DefaultBranch) + ". The cause was fixed " + s.fix(*f.Fix) + ", which this run did not have, and a rerun would not have it either."
+		step = s.nextIfFixed(job, f)
 	case f.Assessment == stored.ThisPR:
 		step = s.nextIfBlamed(job, f)
 	case f.Assessment == stored.Broken:
-		step = "wait for a fix" + when(f.Issue > 0, " in "+ref(cmp.Or(f.KnownIssue, f.Issue))) + ", then update this branch. A rerun will fail the same way."
+		step = sentences(s.awaitFix(job, f), "A rerun will fail the same way.")
 	case f.Assessment == stored.NotThisPR:
 		step = s.nextIfCleared(job, f)
 	default:
@@ -34,13 +32,40 @@ func (s Site) next(job stored.Section) string {
 	return sentences(step, when(job.Soft, soft))
 }
 
-// rerun is for the middle of a sentence. A fork's author has no button for it.
+func (s Site) log(job stored.Section) string {
+	return s.link("the job's log", jobPath(job.Run, job.Job))
+}
+
+// rerun is for the middle of a sentence. A fork's author has no button for it, and a merge queue takes no notice of it.
 func (s Site) rerun(job stored.Section) string {
-	what := "rerun the failed job"
-	if job.Soft {
-		what = "rerun the job"
+	what := s.link("rerun the failed job", runPath(job.Run))
+	if job.Queued {
+		what = "add this PR to the merge queue again"
+	} else if job.Soft {
+		what = s.link("rerun the job", runPath(job.Run))
 	}
-	return when(job.Fork, "ask a reviewer to ") + s.link(what, runPath(job.Run))
+	return when(job.Fork, "ask a reviewer to ") + what
+}
+
+func (s Site) nextIfFixed(job stored.Section, f stored.Finding) string {
+	step := "update this branch from " + code(s.DefaultBranch) + "."
+	if job.BaseBranch != "" {
+		step = "update this branch once " + code(job.BaseBranch) + " has the fix."
+	} else if job.Queued {
+		step = s.rerun(job) + "."
+	}
+	return step + " The cause was fixed " + s.fix(*f.Fix) + ", which this run did not have, and a rerun would not have it either."
+}
+
+func (s Site) awaitFix(job stored.Section, f stored.Finding) string {
+	if f.NotPlanned && f.KnownIssue == 0 {
+		return "ask a maintainer how to go on, since " + ref(f.Issue) + " was closed as not planned."
+	}
+	issue, then := cmp.Or(f.KnownIssue, f.Issue), "update this branch"
+	if job.Queued {
+		then = s.rerun(job)
+	}
+	return "wait for a fix" + when(issue > 0, " in "+ref(issue)) + ", then " + then + "."
 }
 
 func (s Site) nextIfBlamed(job stored.Section, f stored.Finding) string {
@@ -48,104 +73,45 @@ func (s Site) nextIfBlamed(job stored.Section, f stored.Finding) string {
 	if f.Touched != "" {
 		step = "look at " + code(f.Touched) + ", which this PR changes."
 	}
-	if tracker.ActsAsDefect(f) {
-		return sentences(step, sentence(f.Remedy), "A rerun will fail the same way.")
+	switch {
+	case tracker.ActsAsDefect(f):
+		return sentences(step, when(!f.Complaint, sentence(f.Remedy)), "A rerun will fail the same way.")
+	case f.Repeats > 0:
+		return sentences(step, "Another rerun is unlikely to help.")
+	default:
+		return sentences(step, "If that cannot be it,", s.rerun(job)+"; a pass would show only that it does not fail every time.")
 	}
-	return sentences(step, "If that cannot be it,", s.rerun(job)+"; a pass would show only that it does not fail every time.")
 }
 
 func (s Site) nextIfCleared(job stored.Section, f stored.Finding) string {
 	switch {
 	case job.Soft:
 		return "nothing."
-	case f.Streak != nil && f.Class == verdict.Infrastructure:
-		return "tell whoever looks after the runners, which keep failing. Another rerun is unlikely to help until they are mended."
-	case f.Class == verdict.Defect:
-		return "wait for a fix" + when(f.Issue > 0, " in "+ref(cmp.Or(f.KnownIssue, f.Issue))) + ". A rerun will probably fail the same way."
+	case f.Streak != nil || f.Repeats > 0:
+		return "tell a maintainer that this keeps failing, and " + s.rerun(job) + " once it is over. You need not change anything."
 	default:
 		return s.rerun(job) + ". You need not change anything."
 	}
 }
 
 func (s Site) nextIfUnclear(job stored.Section, f stored.Finding) string {
-	onDefault := "To settle it, run the job on " + code(s.DefaultBranch) + ": a pass there points to this PR."
+	check := "check whether this PR can cause this"
+	if file := cmp.Or(f.Touched, f.Near); file != "" {
+		check = "check whether the change to " + code(file) + " can cause this"
+	}
+	const otherwise = "If it cannot, ask a maintainer."
 	switch {
-	case f.Streak != nil && f.Class == verdict.Infrastructure:
-		return s.nextIfCleared(job, f)
 	case tracker.ActsAsDefect(f):
-		return sentences("check whether this PR can cause this, since a rerun will fail the same way.", onDefault)
-	case f.Touched != "":
-		return "check whether the change to " + code(f.Touched) + " can cause this. To settle it, " + s.rerun(job) + ": the same failure again points to this PR."
+		return sentences(check+", since a rerun will probably fail the same way.", otherwise)
+	case f.Repeats > 0:
+		return sentences(check+" before another rerun.", otherwise)
+	case f.Touched != "" || f.Near != "" || f.OtherJobs > 0 || f.Class == verdict.Defect:
+		return check + ". To settle it, " + s.rerun(job) + ": the same failure again points to this PR."
+	case f.Onset != nil && !f.Vague:
+		return s.rerun(job) + " once. If it fails again, " + s.awaitFix(job, f)
+	case f.Outcome != verdict.Identified && f.DefaultRuns+f.OtherPulls == 0, f.Vague:
+		return check + ". If not, " + s.rerun(job) + " once: the same failure again points to this PR."
 	default:
-		return s.rerun(job) + " once. A pass would settle it as a flake; the same failure again points to this PR."
+		return s.rerun(job) + " once. A pass would show that it comes and goes; the same failure again points to this PR."
 	}
-}
-
-// grounds gives the facts that an assessment rests on.
-func (s Site) grounds(f stored.Finding) string {
-	return sentences(
-		"**Why:**",
-		when(f.Corrected, "This comment first blamed the PR, but the same failure has since shown up without it."),
-		s.nature(f), s.seen(f), touches(f),
-		when(f.GreenRun != 0, "The job passed lately, in "+s.run(f.GreenRun)+"."),
-		s.tracked(f),
-	)
-}
-
-// nature says what kind of cause it is. One that keeps failing is no longer called a flake.
-func (s Site) nature(f stored.Finding) string {
-	switch {
-	case f.Streak != nil && f.Class == verdict.Infrastructure:
-		return "The runners keep failing: " + s.inARow(*f.Streak) + ". No commit is to blame."
-	case f.Streak != nil:
-		return "It is consistent: it has failed " + s.inARow(*f.Streak) + ". Suspect " + s.suspects(*f.Streak) + "."
-	case f.Outcome != verdict.Identified:
-		return "This root is a suspicion, not a proven cause."
-	case f.Class == verdict.Infrastructure:
-		return "This is a fault of the runner, a registry or the network."
-	case f.Class == verdict.Flake:
-		return "This is a known kind of flake."
-	default:
-		return ""
-	}
-}
-
-func (s Site) seen(f stored.Finding) string {
-	places := strings.Split(joined("\n",
-		when(f.DefaultRuns > 0, count(f.DefaultRuns, "run")+" of "+code(s.DefaultBranch)),
-		when(f.OtherPulls > 0, count(f.OtherPulls, "unrelated PR")),
-	), "\n")
-	switch {
-	case f.NoHistory:
-		return "Its history could not be read."
-	case f.DefaultRuns+f.OtherPulls > 0:
-		return "It also hit " + and(places) + " within 14 days."
-	case f.HasFix:
-		return "It was fixed " + s.fix(*f.Fix) + ", and has not been seen elsewhere since."
-	default:
-		return "It has not hit " + code(s.DefaultBranch) + " or an unrelated PR in 14 days."
-	}
-}
-
-func touches(f stored.Finding) string {
-	switch {
-	case f.NoFiles:
-		return "This PR's changed files could not be read."
-	case f.Touched == "":
-		return "This PR changes no path that is named after what failed."
-	case f.Component == "":
-		return "This PR changes " + code(f.Touched) + ", which can affect anything."
-	default:
-		return "This PR touches " + code(f.Component) + ", which is part of the failure."
-	}
-}
-
-func (Site) tracked(f stored.Finding) string {
-	var issues []string
-	for _, number := range []int{f.KnownIssue, f.Issue} {
-		if number > 0 {
-			issues = append(issues, ref(number))
-		}
-	}
-	return when(len(issues) > 0, "Tracked in "+and(issues)+".")
 }

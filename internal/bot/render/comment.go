@@ -175,7 +175,7 @@ func title(job stored.Section) string {
 }
 
 func causeTitle(c stored.Cause) string {
-	return text(c.Title) + when(c.Outcome != verdict.Identified, " (suspected)")
+	return text(c.Title) + when(c.Outcome != verdict.Identified && !c.Complaint, " (suspected)")
 }
 
 func (s Site) section(level string, job stored.Section, others int) string {
@@ -190,13 +190,21 @@ func (s Site) section(level string, job stored.Section, others int) string {
 	}
 	return report.Join(
 		level+" "+heading(job)+"\n**Next:** "+s.next(job),
-		sentences(s.whatFailed(job), sentence(f.Summary), when(others > 0, "The other "+when(others == 1, "failed job is")+when(others > 1, fmt.Sprint(others, " failed jobs are"))+" below.")),
+		// A complaint's summary would only repeat the heading and the quotation.
+		sentences(s.whatFailed(job), when(!f.Complaint || f.Rule != "", sentence(f.Summary)), otherJobs(others)),
 		quote,
 		when(hasLead, s.grounds(f)),
 		bullets(slices.Concat(each(rest, s.alsoFound), s.caveats(job))...),
 		proof,
 		small(s.footer(job)),
 	)
+}
+
+func otherJobs(n int) string {
+	if n == 1 {
+		return "The other failed job is below."
+	}
+	return when(n > 1, fmt.Sprintf("The other %d failed jobs are below.", n))
 }
 
 func (s Site) whatFailed(job stored.Section) string {
@@ -206,11 +214,12 @@ func (s Site) whatFailed(job stored.Section) string {
 	} else if job.TimedOut {
 		what = s.jobLink(job) + " ran out of time"
 	}
-	return what + when(len(job.Failed) > 0, " in "+names(job.Failed)) + when(job.Passed > 0, "; "+count(job.Passed, "other test")+" passed") + "."
+	return when(job.Queued, "In the merge queue, with any PRs ahead of this one, ") + what +
+		when(len(job.Failed) > 0, " in "+names(job.Failed)) + when(job.Passed > 0, "; "+markup.Count(job.Passed, "other test")+" passed") + "."
 }
 
 func (s Site) alsoFound(f stored.Finding) string {
-	return sentences(badges[f.Assessment]+when(len(f.Tests) > 0, ", in "+names(f.Tests))+": "+causeTitle(f.Cause)+".", s.tracked(f))
+	return sentences(badges[f.Assessment]+when(len(f.Tests) > 0 && !f.Complaint, ", in "+names(f.Tests))+": "+causeTitle(f.Cause)+".", s.tracked(f))
 }
 
 func (s Site) caveats(job stored.Section) []string {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,33 +17,51 @@ import (
 const (
 	digestCauses = 15
 	digestItems  = 10
+	digestTests  = 5
 	digestGaps   = 3
 )
 
 // Digest returns the visible block of a week's digest.
 func (s Site) Digest(d tracker.Digest) string {
 	week := d.Trend[len(d.Trend)-1]
-	upkeep := report.Join(section("#### Did the fixes work?", listed(d.Silences, silence)), section("#### To decide", s.ageing(d.Ageing)))
+	upkeep := report.Join(section("#### What has stopped?", listed(d.Silences, silence)), section("#### To decide", s.ageing(d.Ageing)))
 	if week.Failed == 0 {
-		return report.Join(fmt.Sprintf("**No failures in %s this week.**", count(week.Runs, "e2e run")), upkeep)
+		return report.Join(fmt.Sprintf("**No failures in %s this week.**", markup.Count(week.Runs, "e2e run")), flakiestTests(d.Tests), upkeep)
 	}
 	return report.Join(
 		headline(d)+"\n"+sentences(sparkline(d.Trend), s.defaultBranch(week)),
 		fixFirst(d),
 		s.causes(d),
-		sentences(
-			when(d.Own.Hits > 0, fmt.Sprintf("Left out, as probably the pull requests' own doing: %s (%s hours).", count(d.Own.Hits, "more hit"), hours(d.Own.Seconds))),
-			when(week.Untriaged > 0, "No hit is on record for "+count(week.Untriaged, "failed run")+"; `flaketriage backfill` adds those that still have their evidence."),
-		),
+		leftOut(d.Own, week),
+		flakiestTests(d.Tests),
 		when(len(d.Wrong) > 0, "**Marked wrong with 👎:** the verdicts in "+strings.Join(each(d.Wrong[:min(len(d.Wrong), 5*digestItems)], ref), ", ")+"."),
 		upkeep,
 		s.unexplained(d),
 		section("#### Evidence most often missing", listed(d.Gaps[:min(len(d.Gaps), digestGaps)], func(gap tracker.Count) string {
-			return count(gap.N, "job") + ": " + sentence(gap.Name)
+			return markup.Count(gap.N, "job") + ": " + sentence(gap.Name)
 		})),
 		chart(d.Trend),
 		small("A run is one attempt in which an e2e job passed or failed. A job with several causes shares its hours among them."),
 	)
+}
+
+func leftOut(own tracker.Cost, week stored.Week) string {
+	return sentences(
+		when(own.Hits > 0, "Left out, as probably the pull requests' own doing: "+markup.Count(own.Hits, "more hit")+" ("+hours(own.Seconds)+" hours)."),
+		when(week.Untriaged > 0, "No hit is on record for "+markup.Count(week.Untriaged, "failed run")+
+			"; `flaketriage backfill` adds those that still have their evidence."),
+	)
+}
+
+func flakiestTests(tests []tracker.FlakyTest) string {
+	var rows [][]string
+	for _, test := range tests[:min(len(tests), digestTests)] {
+		issues := each(test.Issues[:min(len(test.Issues), mostCounts)], ref)
+		failed := fmt.Sprintf("%d of %d", test.Hits, test.Runs)
+		rows = append(rows, []string{code(test.Name), percentage(test.Share), failed, number(test.Passed), strings.Join(issues, ", ")})
+	}
+	header := []string{"Test", "Rate:", "Failed, of its jobs' runs:", "Then passed on the same code:", "Causes"}
+	return section("#### Flakiest tests", when(len(rows) > 0, markup.Table(header, rows)))
 }
 
 func percent(part, whole int) int {
@@ -74,7 +93,7 @@ func headline(d tracker.Digest) string {
 			change = ", as before"
 		}
 	}
-	return fmt.Sprintf("**%d of %s failed (%d%%%s)**", week.Failed, count(week.Runs, "e2e run"), failureRate(week), change) +
+	return fmt.Sprintf("**%d of %s failed (%d%%%s)**", week.Failed, markup.Count(week.Runs, "e2e run"), failureRate(week), change) +
 		when(week.Soft > 0, fmt.Sprintf(", counting %d that stayed green as a soft red", week.Soft)) + "." +
 		when(lost(d) > 0, " Failures that were not a pull request's own cost **"+hours(lost(d))+" CI hours**.")
 }
@@ -112,19 +131,28 @@ func (s Site) defaultBranch(week stored.Week) string {
 	return fmt.Sprintf("%s passed %d of %d; %s.", code(s.DefaultBranch), week.DefaultRuns-week.DefaultFailed, week.DefaultRuns, last)
 }
 
-// fixFirst names the dearest cause that is still open.
+// fixFirst names the cause that cost most, of those that are open and have not stopped.
 func fixFirst(d tracker.Digest) string {
-	at := slices.IndexFunc(d.Causes, func(c tracker.Cost) bool { return c.Issue != nil && c.Issue.Open })
+	at := slices.IndexFunc(d.Causes, func(c tracker.Cost) bool { return c.Standing == tracker.Unfixed && c.Seconds > 0 })
 	if at < 0 {
 		return ""
 	}
 	cause := d.Causes[at]
 	owner := "Nobody is assigned."
-	if len(cause.Issue.Assignees) > 0 {
-		owner = "It is assigned to " + names(cause.Issue.Assignees) + "."
+	if len(cause.Assignees) > 0 {
+		owner = "It is assigned to " + names(cause.Assignees) + "."
 	}
-	return sentences(fmt.Sprintf("**Fix first:** %s, which is %d%% of the loss.", ref(cause.Issue.Number), percent(cause.Seconds, lost(d))),
-		owner, lastingFix(cause.Issue.State.Cause.Remedy))
+	return sentences(
+		fmt.Sprintf("**Fix first:** %s, which is %d%% of the loss.", issueOfCost(cause), percent(cause.Seconds, lost(d))),
+		owner, knownRemedy(cause.Issue.State.Cause),
+	)
+}
+
+func issueOfCost(cause tracker.Cost) string {
+	if cause.Issue == nil {
+		return ""
+	}
+	return ref(cmp.Or(cause.Original, cause.Issue.Number))
 }
 
 func (s Site) causes(d tracker.Digest) string {
@@ -135,34 +163,36 @@ func (s Site) causes(d tracker.Digest) string {
 			rest.Hits, rest.Seconds = rest.Hits+cause.Hits, rest.Seconds+cause.Seconds
 			continue
 		}
-		name := text(markup.Truncate(cause.Title, longestName))
-		if cause.Issue != nil {
-			name += " " + ref(cause.Issue.Number)
-		}
-		rows = append(rows, []string{name, hours(cause.Seconds), fmt.Sprintf("%d (%d)", cause.Hits, cause.Before), number(cause.Pulls), s.state(cause)})
+		name := sentences(text(cutTitle(cause.Title, longestName)), issueOfCost(cause))
+		hits := fmt.Sprintf("%d (%d)", cause.Hits, cause.Before)
+		rows = append(rows, []string{name, hours(cause.Seconds), hits, number(cause.Pulls), s.state(cause)})
 	}
 	if rest.Hits > 0 {
-		rows = append(rows, []string{count(len(d.Causes)-digestCauses, "more cause"), hours(rest.Seconds), number(rest.Hits), "", ""})
+		rows = append(rows, []string{markup.Count(len(d.Causes)-digestCauses, "more cause"), hours(rest.Seconds), number(rest.Hits), "", ""})
 	}
 	if u := d.Unexplained; u.Hits > 0 {
-		rows = append(rows, []string{"Unexplained", hours(u.Seconds), number(u.Hits), number(u.Pulls), "See below"})
+		rows = append(rows, []string{"Unexplained, and not known to recur", hours(u.Seconds), number(u.Hits), number(u.Pulls), "See below"})
 	}
-	return when(len(rows) > 0, markup.Table([]string{"Cause", "Hours:", "Hits (week before):", "PRs:", "State"}, rows))
+	return when(len(rows) > 0, markup.Table([]string{"Cause or test", "Hours:", "Hits (week before):", "PRs:", "State"}, rows))
 }
 
 func (s Site) state(cause tracker.Cost) string {
 	var state string
-	switch issue := cause.Issue; {
-	case issue == nil:
+	switch cause.Standing {
+	case tracker.NoIssue:
 		state = "In the inbox: " + s.sightingLink(cause.Example)
-	case cause.Fixed:
-		state = "Fixed " + s.fix(*issue.Fix)
-	case !issue.Open:
-		state = "Closed without a fix"
-	case len(issue.Assignees) > 0:
-		state = "With " + names(issue.Assignees)
-	default:
-		state = "Unassigned"
+	case tracker.Fixed:
+		state = "Fixed " + s.fix(*cause.Issue.Fix)
+	case tracker.Stopped:
+		state = "Has stopped"
+	case tracker.ClosedAsNotPlanned:
+		state = "Closed as not planned"
+	case tracker.ClosedAsQuiet:
+		state = "Closed for being quiet"
+	case tracker.ClosedAsDuplicate:
+		state = "Closed" + when(cause.Original == 0, " as a duplicate")
+	case tracker.Unfixed:
+		state = cmp.Or(when(len(cause.Assignees) > 0, "With "+names(cause.Assignees)), "Unassigned")
 	}
 	return sentences(when(cause.Returned, "**Back.**"), when(cause.New, "**New.**"), state)
 }
@@ -177,7 +207,7 @@ func silence(s tracker.Silence) string {
 	if s.Stopped() {
 		return "✅ " + ref(s.Issue) + " has stopped: " + stopped(s.Stop)
 	}
-	return fmt.Sprintf("⏳ %s: no hit in the last %s. It takes %d to be sure.", ref(s.Issue), count(s.Silence, "job run"), s.Needed)
+	return fmt.Sprintf("⏳ %s: no hit in the last %s. It takes %d to be sure.", ref(s.Issue), markup.Count(s.Silence, "job run"), s.Needed)
 }
 
 func (s Site) ageing(issues []tracker.Ageing) string {
@@ -191,11 +221,11 @@ func (s Site) ageing(issues []tracker.Ageing) string {
 
 func (s Site) unexplained(d tracker.Digest) string {
 	return when(d.UnexplainedJobs > 0, report.Join(
-		"#### Unexplained",
+		"#### Without a rule",
 		fmt.Sprintf("No rule explains %d of %s (%d%%). `flaketriage rules new --from ARTIFACT` drafts one.",
-			d.UnexplainedJobs, count(d.FailedJobs, "failed job"), percent(d.UnexplainedJobs, d.FailedJobs)),
+			d.UnexplainedJobs, markup.Count(d.FailedJobs, "failed job"), percent(d.UnexplainedJobs, d.FailedJobs)),
 		listed(d.Candidates, func(c tracker.Cost) string {
-			return count(c.Hits, "job") + ": " + sentence(c.Title) + " Latest: " + s.sightingLink(c.Example) + "."
+			return markup.Count(c.Hits, "job") + ": " + sentence(c.Title) + " Latest: " + s.sightingLink(c.Example) + "."
 		}),
 	))
 }

@@ -35,10 +35,10 @@ func IssueTitle(state stored.Issue) string {
 	kind := "Flake"
 	if state.Failing {
 		kind = "Failing test"
-	} else if state.Cause.Class == verdict.Infrastructure {
+	} else if state.Cause.Class == verdict.Infrastructure || state.Labelled == verdict.Infrastructure {
 		kind = "Infrastructure"
 	}
-	title := markup.Truncate(redact.Text(state.Cause.Title), longestTitle)
+	title := cutTitle(redact.Text(state.Cause.Name()), longestTitle-1)
 	// Marking words as code lengthens a title, which must still fit.
 	for limit := longestTitle; len([]rune(markup.Title(title))) > longestTitle; limit /= 2 {
 		title = markup.Truncate(title, limit)
@@ -60,45 +60,91 @@ func (s Site) Issue(state stored.Issue, earlier []stored.Ledger, now time.Time) 
 		return report.Join(chain, s.inbox(state, stats, now))
 	}
 	return report.Join(
-		s.standing(state, stats), chain,
+		s.standing(state, stats), s.rate(state.Rate), chain,
 		"**Example**, from "+s.run(state.Cause.Run)+": "+sentence(state.Cause.Summary), state.Cause.Quote,
-		when(state.Cause.Remedy != "", "**Likely fix:** "+lastingFix(state.Cause.Remedy)),
+		when(knownRemedy(state.Cause) != "", "**Likely fix:** "+knownRemedy(state.Cause)),
 		hitTable(stats, now),
-		bullets(s.since(stats), tallied("Tests", stats.Tests, code), tallied("Jobs", stats.Jobs, code), tallied("Where", stats.Lanes, s.laneName), tallied("Images", stats.Images, code)),
+		bullets(
+			s.since(state, stats.First), tallied("Tests", stats.Tests, code), tallied("Jobs", stats.Jobs, code),
+			tallied("Where", stats.Lanes, s.laneName), tallied("Images", stats.Images, code),
+		),
 		s.latest(state.Ledger.Recent),
 		small(s.rules(state)),
 	)
 }
 
-// standing is an issue's first line: is it getting worse, and does a rerun help?
+// standing is an issue's first line: is it getting worse, and is it a flake?
 func (s Site) standing(state stored.Issue, stats tracker.Stats) string {
-	trend := count(stats.Week, "hit") + " in the last 7 days"
-	switch {
-	case stats.Hits == 0:
-		trend = "No hit is on record"
-	case stats.Week == 0:
-		trend = "Quiet: the last hit was on " + date(stats.Last)
-	case stats.Week == stats.Hits:
-		trend = "New: " + trend
-	case stats.Week > stats.PriorWeek:
-		trend = fmt.Sprintf("Growing: %s, up from %d", trend, stats.PriorWeek)
-	case stats.Week < stats.PriorWeek:
-		trend = fmt.Sprintf("Easing: %s, down from %d", trend, stats.PriorWeek)
-	default:
-		trend = "Steady: " + trend
-	}
-	var streak, back string
-	if run := tracker.DefaultStreak(state.Ledger.Recent); run != nil {
-		streak = s.nature(stored.Finding{Cause: state.Cause, Streak: run})
-	}
+	var back string
 	if r := state.Reopened; r != nil && r.Fix != nil {
 		back = "It is back after its fix " + s.fix(*r.Fix) + "."
 	}
-	return sentences("**"+trend+".**", streak, back,
-		when(state.Cause.Outcome != verdict.Identified, "The root is suspected, not proven."),
-		when(stats.Passes > 0, "A rerun of the same code has passed "+count(stats.Passes, "time")+"."),
+	return sentences("**"+trend(stats)+".**", s.onDefaultBranch(state), back, kind(state, stats),
+		when(state.Symptom != "", "This began as the issue of a test's own error, beneath which a later run showed this cause."),
+		when(state.MayExplain != 0, "It may be what lies beneath "+ref(state.MayExplain)+", where the same test failed with the same words."),
 		when(state.Linked != 0, "See also "+ref(state.Linked)+"."),
 	)
+}
+
+// trend claims a direction only where chance does not explain it.
+func trend(stats tracker.Stats) string {
+	week := markup.Count(stats.Week, "hit") + " in the last 7 days"
+	switch {
+	case stats.Hits == 0:
+		return "No hit is on record"
+	case stats.Week == 0:
+		return "Quiet: the last hit was on " + date(stats.Last)
+	case stats.Week == stats.Hits:
+		return "New: " + week
+	case stats.Growing():
+		return fmt.Sprintf("Growing: %s, up from %d", week, stats.PriorWeek)
+	case stats.Easing():
+		return fmt.Sprintf("Easing: %s, down from %d", week, stats.PriorWeek)
+	default:
+		return fmt.Sprintf("%s, and %d in all", week, stats.Hits)
+	}
+}
+
+// onDefaultBranch names the commits between the default branch's last pass and its first failure, unless the cause comes and goes.
+func (s Site) onDefaultBranch(state stored.Issue) string {
+	latest := tracker.LatestOnDefault(state.Ledger.Recent)
+	streak, onset := tracker.CurrentStreak(state.Ledger.Recent), latest.Onset
+	switch {
+	case slices.Contains(state.Ledger.Passed, latest.Key()):
+		return ""
+	case streak != nil && (state.Failing || state.Cause.Class == verdict.Infrastructure):
+		return s.keepsFailing(stored.Finding{Cause: state.Cause, Streak: streak})
+	case !state.Failing || state.Passes > 0 || onset == nil || onset.Good == "" || onset.Good == onset.Bad:
+		return ""
+	default:
+		return "It failed " + code(s.DefaultBranch) + " on " + date(latest.Time) + ". Merged since the pass before: " + s.suspects(*onset) + "."
+	}
+}
+
+// kind says why an issue is, or is not, labelled a flake.
+func kind(state stored.Issue, stats tracker.Stats) string {
+	c := state.Cause
+	passed := when(state.Passes > 0, fmt.Sprintf("The same code went on to pass after %d of %s.", state.Passes, markup.Count(stats.Hits, "hit")))
+	byEvidenceAlone := c.Class != verdict.Flake && c.Class != verdict.Infrastructure
+	var judgement string
+	switch {
+	case state.Labelled == verdict.Defect:
+		judgement = "A maintainer has labelled it a real failure."
+	case state.Labelled != "":
+		judgement = "A maintainer has labelled it as no fault of the code under test."
+	case c.Vague && c.Outcome != verdict.Identified:
+		judgement = "The failure says so little that these hits may have different causes, and they excuse no pull request."
+	case byEvidenceAlone && !state.Failing && state.Passes >= tracker.PassesToProve:
+		judgement = "It is a proven flake."
+	case byEvidenceAlone && c.Class != verdict.Defect && tracker.CurrentStreak(state.Ledger.Recent) == nil:
+		judgement = "It is not a proven flake: that takes two runs in which it fails and the same code then passes."
+	}
+	return sentences(judgement, passed, when(c.Outcome != verdict.Identified && !c.Complaint, "The root is suspected, not proven."))
+}
+
+// knownRemedy is empty for a test's own error, of which nothing more is known.
+func knownRemedy(c stored.Cause) string {
+	return when(!c.Complaint || c.Rule != "", lastingFix(c.Remedy))
 }
 
 func hitTable(stats tracker.Stats, now time.Time) string {
@@ -107,14 +153,6 @@ func hitTable(stats tracker.Stats, now time.Time) string {
 }
 
 func number(n int) string { return fmt.Sprint(n) }
-
-func (s Site) since(stats tracker.Stats) string {
-	first := stats.First
-	if first == nil {
-		return ""
-	}
-	return "**First seen:** " + date(first.Time) + when(first.Commit != "", ", at "+s.commit(first.Commit)) + " on " + s.place(*first)
-}
 
 func tallied(label string, counts []tracker.Count, name func(string) string) string {
 	shown := each(counts[:min(len(counts), mostCounts)], func(c tracker.Count) string { return fmt.Sprintf("%s (%d)", name(c.Name), c.N) })
@@ -169,6 +207,8 @@ func (s Site) rules(state stored.Issue) string {
 	life := s.Config.Lifecycle
 	return sentences(
 		"Close this with the fix: it reopens only if code that has the fix is hit.",
+		"Close it as not planned to silence it, or with the comment `Duplicate of #N` to merge it.",
+		"If its kind is wrong, label it "+code(s.Config.Labels.Flake)+" or "+code(s.Config.Labels.FailingTest)+": authors are told what you decide.",
 		when(life.Enabled, fmt.Sprintf("It goes stale after %d quiet days unless labelled %s.", life.StaleDays, code(s.Config.Labels.Frozen))),
 		keptNote, when(state.Cause.Rule != "", "Rule "+code(state.Cause.Rule)+" ·"), "Fingerprint", code(state.Key),
 	)
@@ -178,8 +218,8 @@ func (s Site) inbox(state stored.Issue, stats tracker.Stats, now time.Time) stri
 	return report.Join(
 		"**Failures of "+state.Key+" that have no issue of their own.** Nothing here needs an answer, and you can unsubscribe. "+
 			"A cause gets its own issue, with its hits from here, when it hits "+code(s.DefaultBranch)+" or two unrelated pull requests. "+
-			"The weekly digest groups what no rule explains.",
-		hitTable(stats, now),
+			"Hits of an issue that was closed as not planned are kept here too.",
+		when(stats.Hits > 0, hitTable(stats, now)),
 		bullets(tallied("Tests", stats.Tests, code), tallied("Where", stats.Lanes, s.laneName)),
 		small(keptNote),
 	)

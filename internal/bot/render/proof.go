@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/internal/redact"
@@ -41,22 +40,4 @@ func HitProof(v *verdict.Verdict, cause *verdict.Cause) string {
 		return report.Proof(v, report.Brief)
 	}
 	return report.Join(sentence(cause.Summary), report.Chain(cause.Chain, report.Brief), report.Evidence(cause.Evidence, report.Brief))
-}
-
-// Quote returns the first of some evidence, short enough for a first screen, or "".
-func Quote(evidence []verdict.Evidence) string {
-	if len(evidence) == 0 {
-		return ""
-	}
-	return report.Quote(evidence[0], report.Brief)
-}
-
-// Complaint quotes the assertion of the first failed test that no cause explains, or returns "".
-func Complaint(v *verdict.Verdict) string {
-	for _, test := range v.Tests {
-		if test.Status == verdict.Failed && test.Assertion != nil && (len(v.Causes) == 0 || slices.Contains(v.Unexplained, test.Name)) {
-			return report.Quote(*test.Assertion, report.Brief)
-		}
-	}
-	return ""
 }

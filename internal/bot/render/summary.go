@@ -13,7 +13,7 @@ func (s Site) JobSummary(job stored.Section, v *verdict.Verdict, onPull bool) st
 	if onPull {
 		assessment = report.Join("**"+heading(job)+"**", "**Next:** "+s.next(job), when(hasLead, s.grounds(f)))
 	} else if f.Streak != nil {
-		assessment = s.nature(f)
+		assessment = s.keepsFailing(f)
 	}
 	// A bare reference means nothing in a summary.
 	if f.Issue != 0 {

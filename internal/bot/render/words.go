@@ -36,6 +36,12 @@ type Site struct {
 // text returns untrusted text as a part of a sentence.
 func text(s string) string { return markup.Prose(markup.Truncate(redact.Text(s), longestText)) }
 
+// cutTitle shortens a title, and closes any code span that the cut falls in.
+func cutTitle(title string, limit int) string {
+	cut := markup.Truncate(title, limit)
+	return cut + when(cut != title && strings.Count(cut, "`")%2 == 1, "`")
+}
+
 // code returns an untrusted name as code.
 func code(s string) string { return markup.Code(markup.Truncate(redact.Text(s), longestName)) }
 
@@ -82,7 +88,7 @@ func (s Site) inARow(streak stored.Streak) string {
 	switch {
 	case streak.Attempts > 0:
 		return fmt.Sprintf("%d attempts of this commit in a row", streak.Attempts)
-	case streak.Runs < 3:
+	case streak.Runs == 1:
 		return "attempt after attempt on " + code(s.DefaultBranch)
 	default:
 		return fmt.Sprintf("%d runs of %s in a row", streak.Runs, code(s.DefaultBranch))
@@ -95,12 +101,16 @@ func date(t time.Time) string { return t.UTC().Format("2 January 2006") }
 
 func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
-// count returns "1 run" or "2 runs".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+// times returns "once", "twice" or "3 times".
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	default:
+		return fmt.Sprint(n, " times")
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // and joins a list as a sentence does.

@@ -33,6 +33,8 @@ type Section struct {
 	Job      int64  `json:"job"`
 	Commit   string `json:"commit,omitempty"`
 	Base     string `json:"base,omitempty"`
+	// BaseBranch is set where the pull request is not for the default branch.
+	BaseBranch string `json:"base_branch,omitempty"`
 
 	// Provisional is set by a step of the running job, and Partial where GitHub failed to give something. Both get replaced.
 	Provisional bool `json:"provisional,omitempty"`
@@ -40,6 +42,8 @@ type Section struct {
 	Soft        bool `json:"soft,omitempty"`
 	TimedOut    bool `json:"timed_out,omitempty"`
 	Fork        bool `json:"fork,omitempty"`
+	// Queued is set for a run of the merge queue.
+	Queued bool `json:"queued,omitempty"`
 	// Rerun is set once the bot has started the next attempt.
 	Rerun bool `json:"rerun,omitempty"`
 
@@ -88,12 +92,35 @@ type Finding struct {
 	// DefaultRuns and OtherPulls count where else the cause was seen lately.
 	DefaultRuns int `json:"default_runs,omitempty"`
 	OtherPulls  int `json:"other_pulls,omitempty"`
+	// DoubtfulPulls counts the other pull requests whose hits prove nothing: they touch what failed, or the fingerprint is vague.
+	DoubtfulPulls int `json:"doubtful_pulls,omitempty"`
+	// Outage is set where the cause struck elsewhere within a day.
+	Outage bool `json:"outage,omitempty"`
 	// Touched is a changed path that affects Component. Component is empty for a path that affects everything.
 	Touched   string `json:"touched,omitempty"`
 	Component string `json:"component,omitempty"`
-	// GreenRun is a recent run in which the job passed.
+	// Near is a changed path that may affect the cause: enough to withhold an excuse, and too little for blame.
+	Near string `json:"near,omitempty"`
+	// OwnTest is set where Touched is the failed test's source.
+	OwnTest bool `json:"own_test,omitempty"`
+	// GreenRun is a recent run in which the job passed. GreenJob is set where that was another job, with the same tests.
 	GreenRun int64   `json:"green_run,omitempty"`
+	GreenJob string  `json:"green_job,omitempty"`
 	Streak   *Streak `json:"streak,omitempty"`
+	// Onset is the default branch's failures in a row, however few. Recovered is a run of it that passed after its last hit.
+	Onset     *Streak `json:"onset,omitempty"`
+	Recovered int64   `json:"recovered,omitempty"`
+	// Passes counts the runs, apart from this pull request, in which the cause struck and the same code then passed.
+	Passes int `json:"passes,omitempty"`
+	// Repeats counts the earlier hits on this job of the pull request, back to its last pass.
+	Repeats int `json:"repeats,omitempty"`
+	// OtherJobs counts the other jobs of the attempt that had a cause which only history shows to be a flake.
+	OtherJobs int `json:"other_jobs,omitempty"`
+	// Rate is how often the cause strikes, where a digest has measured it.
+	Rate Share `json:"rate,omitzero"`
+	// Labelled is set where a person's label decided Class, and NotPlanned where a person closed the issue as not planned.
+	Labelled   bool `json:"labelled,omitempty"`
+	NotPlanned bool `json:"not_planned,omitempty"`
 	// Fix is set where the cause has been fixed. HasFix says whether the tested code holds the fix.
 	Fix    *Fix `json:"fix,omitempty"`
 	HasFix bool `json:"has_fix,omitempty"`

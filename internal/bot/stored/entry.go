@@ -26,13 +26,14 @@ const (
 	OtherRef Lane = "other"
 )
 
-// Entry is a comment of the bot on an issue. One field is set.
+// Entry is a comment of the bot on an issue. It holds hits, a pass or a note.
 type Entry struct {
-	// Hits has several items only where they were copied from another issue.
+	// Hits has several items where they were copied from another issue, or where one job put several in the inbox.
 	Hits []Hit `json:"hits,omitempty"`
-	// Pass is a job that passed on the commit on which an earlier attempt had the cause.
-	Pass *Sighting `json:"pass,omitempty"`
-	Note *Note     `json:"note,omitempty"`
+	// Pass is a job that passed on code that had failed with the cause. PassOf holds the keys of those hits.
+	Pass   *Sighting `json:"pass,omitempty"`
+	PassOf []string  `json:"pass_of,omitempty"`
+	Note   *Note     `json:"note,omitempty"`
 }
 
 func (Entry) kind() string { return "entry" }
@@ -63,6 +64,15 @@ type Sighting struct {
 	BeforeFix bool      `json:"before_fix,omitempty"`
 	Streak    *Streak   `json:"streak,omitempty"`
 	Backfill  *Progress `json:"backfill,omitempty"`
+
+	// Test is the first test that failed. It is empty where only a step did.
+	Test string `json:"test,omitempty"`
+	// Retried is set where the test failed and then passed inside the job.
+	Retried bool `json:"retried,omitempty"`
+	// Touched is set where the pull request changes what failed, and so may have caused this hit.
+	Touched bool `json:"touched,omitempty"`
+	// Onset is the default branch's failures in a row up to this hit, however few.
+	Onset *Streak `json:"onset,omitempty"`
 }
 
 // Key identifies a hit: one cause in one job.
@@ -90,6 +100,10 @@ type Hit struct {
 	Seconds int      `json:"seconds"`
 	Tests   []string `json:"tests,omitempty"`
 	Images  []string `json:"images,omitempty"`
+	// Runner holds the labels that the job asked of its runner.
+	Runner []string `json:"runner,omitempty"`
+	// Vague is set where the fingerprint says too little to tell two failures apart.
+	Vague bool `json:"vague,omitempty"`
 	// Returned is set on the hit that reopened its issue.
 	Returned bool `json:"returned,omitempty"`
 	// Unexplained and Gaps concern the whole job, and are on its first hit alone.
@@ -97,7 +111,7 @@ type Hit struct {
 	Gaps        []string `json:"gaps,omitempty"`
 }
 
-// Streak is a run of failures that chance does not explain. One of Attempts and Runs is set.
+// Streak is some failures in a row. One of Attempts and Runs is set.
 type Streak struct {
 	// Attempts counts attempts of one commit in a row, and Runs counts runs of the default branch in a row.
 	Attempts int `json:"attempts,omitempty"`
@@ -121,6 +135,8 @@ type NoteKind string
 const (
 	StaleNote   NoteKind = "stale"
 	StoppedNote NoteKind = "stopped"
+	// OriginalNote asks which issue this one is a duplicate of, since GitHub's API does not tell.
+	OriginalNote NoteKind = "original"
 	// LinkNote goes on an issue that a person wrote.
 	LinkNote NoteKind = "link"
 )

@@ -1,50 +1,32 @@
 package tracker
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
-// Lately is how far apart two hits may be for one to vouch for the other, and how old a green run may be.
-const Lately = 14 * Day
-
-// unrelated reports whether two hits are on pull requests that cannot share a mistake.
-func unrelated(a, b stored.Sighting) bool {
-	origin := func(s stored.Sighting) int { return cmp.Or(s.BackportOf, s.Pull) }
-	return a.Author != b.Author && a.Pull != b.Pull && origin(a) != origin(b)
-}
-
-// countUnrelated counts pull requests that are unrelated to each other. A fork's proves nothing.
-func countUnrelated(sightings []stored.Sighting) int {
-	var kept []stored.Sighting
-	for _, s := range sightings {
-		if s.Lane == stored.PullRequest && s.Pull != 0 && !slices.ContainsFunc(kept, func(k stored.Sighting) bool { return !unrelated(k, s) }) {
-			kept = append(kept, s)
-		}
+// Assess answers "is it my pull request?" for one cause, from the facts in the finding.
+func Assess(f stored.Finding) stored.Assessment {
+	switch {
+	case breaksDefaultBranch(f):
+		return stored.Broken
+	case blames(f):
+		return stored.ThisPR
+	case clears(f):
+		return stored.NotThisPR
+	default:
+		return stored.Unclear
 	}
-	return len(kept)
 }
 
-// Nearby returns the sightings within 14 days of a hit.
-func (p Past) Nearby(hit stored.Sighting) []stored.Sighting {
-	return slices.DeleteFunc(slices.Clone(p.Sightings), func(s stored.Sighting) bool { return s.Time.Sub(hit.Time).Abs() > Lately })
-}
+// Proven reports whether passes on the same code have shown a cause to be a flake.
+func Proven(f stored.Finding) bool { return f.Passes >= PassesToProve && !f.Vague }
 
-// Elsewhere counts the default branch's runs and the unrelated pull requests that showed the cause within 14 days of a hit.
-func (p Past) Elsewhere(hit stored.Sighting) (defaultRuns, pulls int) {
-	runs := map[int64]bool{}
-	var others []stored.Sighting
-	for _, s := range p.Nearby(hit) {
-		if s.Lane == stored.DefaultBranch {
-			runs[s.Run] = true
-		} else if unrelated(s, hit) {
-			others = append(others, s)
-		}
-	}
-	return len(runs), countUnrelated(others)
+// Certain reports whether a finding's class rests on a rule, on passes or on a person's word, and not on a suspicion.
+func Certain(f stored.Finding) bool {
+	return f.Outcome == verdict.Identified || f.Labelled || Proven(f)
 }
 
 // Consistent reports whether a finding is of a kind that comes and goes, and yet keeps failing. It is then no flake.
@@ -53,22 +35,57 @@ func Consistent(f stored.Finding) bool {
 }
 
 // ActsAsDefect reports whether a rerun is futile.
-func ActsAsDefect(f stored.Finding) bool { return f.Class == verdict.Defect || Consistent(f) }
+func ActsAsDefect(f stored.Finding) bool {
+	return f.Class != verdict.Infrastructure && (f.Streak != nil || (f.Class == verdict.Defect && Certain(f)))
+}
 
-// Assess answers "is it my pull request?" for one cause, from the facts in the finding.
-func Assess(f stored.Finding) stored.Assessment {
-	elsewhere := f.DefaultRuns > 0 || f.OtherPulls > 0
-	runnersFailing := f.Streak != nil && f.Class == verdict.Infrastructure
-	switch {
-	case f.Class == verdict.Defect && (f.DefaultRuns > 0 || f.OtherPulls >= 2), Consistent(f) && f.Streak.Runs > 0:
-		return stored.Broken
-	case !elsewhere && !f.NoHistory && !runnersFailing && (f.Touched != "" || (ActsAsDefect(f) && f.GreenRun != 0)):
-		return stored.ThisPR
-	case f.Outcome == verdict.Identified && (f.Class == verdict.Infrastructure || elsewhere) && f.Touched == "" && !f.NoFiles && !Consistent(f):
-		return stored.NotThisPR
-	default:
-		return stored.Unclear
+func seenElsewhere(f stored.Finding) bool { return f.DefaultRuns+f.OtherPulls+f.Passes > 0 }
+
+func breaksDefaultBranch(f stored.Finding) bool {
+	if f.Vague || f.Recovered != 0 || !ActsAsDefect(f) {
+		return false
 	}
+	failsEveryRun := f.Streak != nil && f.Streak.Runs > 0
+	sharedDefect := f.Class == verdict.Defect && Certain(f) && (f.DefaultRuns > 0 || f.OtherPulls >= 2)
+	return failsEveryRun || sharedDefect
+}
+
+func blames(f stored.Finding) bool {
+	touched, passedLately := f.Touched != "", f.GreenRun != 0
+	mayBeShared := f.NoHistory || seenElsewhere(f) || (f.DoubtfulPulls > 0 && !touched)
+	switch {
+	case mayBeShared, f.Class == verdict.Infrastructure, f.Labelled && f.Class == verdict.Flake:
+		return false
+	case f.Repeats > 0 || f.Streak != nil:
+		return touched || passedLately
+	case Certain(f):
+		return touched || (f.Class == verdict.Defect && passedLately)
+	default:
+		return f.Complaint && f.OwnTest && passedLately
+	}
+}
+
+func clears(f stored.Finding) bool {
+	mayTouch := f.Touched != "" || f.Near != "" || f.NoFiles
+	switch {
+	case mayTouch, !Certain(f):
+		return false
+	case f.Class == verdict.Infrastructure:
+		// A rule that names the fault needs no history. One that only this pull request keeps meeting may be its doing.
+		named := f.Outcome == verdict.Identified || !f.Vague
+		return named && (f.Repeats == 0 || f.Outage)
+	case f.Vague, f.Repeats > 0, f.OtherJobs > 0, f.Streak != nil:
+		return false
+	default:
+		return f.Class == verdict.Flake && (f.Labelled || seenElsewhere(f))
+	}
+}
+
+// NeedsGreenRun reports whether a recent pass of the job would change a finding's assessment.
+func NeedsGreenRun(f stored.Finding) bool {
+	without := Assess(f)
+	f.GreenRun = 1
+	return Assess(f) != without
 }
 
 // Concern ranks an assessment by how much it asks of the author. The lowest leads.
@@ -85,9 +102,12 @@ func Conclude(s *stored.Section) {
 	}
 }
 
-// WorthRerunning reports whether a section is sure enough, and passing enough, for the bot to rerun its job.
+// WorthRerunning reports whether a section is sure enough to pass for the bot to rerun its job.
 func WorthRerunning(s stored.Section) bool {
-	return s.Assessment == stored.NotThisPR && !s.Partial && !slices.ContainsFunc(s.Findings, func(f stored.Finding) bool {
-		return f.Confidence != verdict.High || !passing(f.Cause) || f.Streak != nil || (f.Fix != nil && !f.HasFix)
-	})
+	mayFailAgain := func(f stored.Finding) bool {
+		sure := Proven(f) || f.Labelled || (f.Confidence == verdict.High && transient(f.Cause))
+		lacksFix := f.Fix != nil && !f.HasFix
+		return !sure || lacksFix || f.Streak != nil
+	}
+	return s.Assessment == stored.NotThisPR && !s.Partial && !slices.ContainsFunc(s.Findings, mayFailAgain)
 }

@@ -18,7 +18,7 @@ func Merge(a, b stored.Comment) stored.Comment {
 		last := len(merged.Sections) - 1
 		switch {
 		case last >= 0 && compareJobs(merged.Sections[last], s) == 0:
-			absorb(&merged.Sections[last], s)
+			mergeSection(&merged.Sections[last], s)
 		case s.Job < 0 && slices.ContainsFunc(all, func(o stored.Section) bool { return o.Job > 0 && o.Workflow == s.Workflow && o.Run >= s.Run }):
 			// A step that could not learn its job's name gives way to a report that could.
 		default:
@@ -51,8 +51,8 @@ func compareAge(a, b stored.Section) int {
 	return cmp.Or(cmp.Compare(a.Run, b.Run), a.Attempt-b.Attempt, knowledge(a)-knowledge(b))
 }
 
-// absorb keeps what has been learnt about a failure since another copy of its section was written.
-func absorb(s *stored.Section, other stored.Section) {
+// mergeSection keeps what has been learnt about a failure since another copy of its section was written.
+func mergeSection(s *stored.Section, other stored.Section) {
 	if other.Run == s.Run && other.Attempt == s.Attempt {
 		s.Rerun = s.Rerun || other.Rerun
 		for _, f := range other.Findings {

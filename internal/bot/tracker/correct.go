@@ -20,14 +20,15 @@ func (p Past) Corrections(hit stored.Sighting, f stored.Finding) (all []Correcti
 	before := Past{Sightings: slices.DeleteFunc(slices.Clone(p.Sightings), func(s stored.Sighting) bool {
 		return !s.Time.Before(hit.Time) || s.Backfill != nil || s.Provisional
 	})}
-	for _, blamed := range p.Nearby(hit) {
-		if blamed.Assessment != stored.ThisPR || blamed.Backfill != nil || slices.ContainsFunc(all, func(c Correction) bool { return c.Pull == blamed.Pull }) {
+	for _, blamed := range p.within(hit, RecentWindow) {
+		listed := slices.ContainsFunc(all, func(c Correction) bool { return c.Pull == blamed.Pull })
+		if blamed.Assessment != stored.ThisPR || blamed.Backfill != nil || listed {
 			continue
 		}
 		is, was := f, f
-		is.DefaultRuns, is.OtherPulls = now.Elsewhere(blamed)
-		was.DefaultRuns, was.OtherPulls = before.Elsewhere(blamed)
-		was.Streak = DefaultStreak(before.Sightings)
+		now.countElsewhere(&is, blamed)
+		before.countElsewhere(&was, blamed)
+		was.Streak = LatestOnDefault(before.Sightings).Streak
 		// Runs that end together do not see each other's hits, so the default branch's first hit looks again.
 		if Assess(is) == stored.Broken && (Assess(was) != stored.Broken || (was.DefaultRuns == 0 && is.DefaultRuns > 0)) {
 			all = append(all, Correction{blamed.Pull, is})
@@ -47,6 +48,7 @@ func Correct(s *stored.Section, broken stored.Finding) {
 	s.Findings = slices.Clone(s.Findings)
 	f := &s.Findings[at]
 	f.Assessment, f.Corrected, f.Issue, f.KnownIssue = stored.Broken, true, broken.Issue, broken.KnownIssue
-	f.DefaultRuns, f.OtherPulls, f.Streak = broken.DefaultRuns, broken.OtherPulls, broken.Streak
+	f.DefaultRuns, f.OtherPulls, f.Streak, f.Onset = broken.DefaultRuns, broken.OtherPulls, broken.Streak, broken.Onset
+	f.Class, f.Labelled, f.NotPlanned = broken.Class, broken.Labelled, broken.NotPlanned
 	Conclude(s)
 }

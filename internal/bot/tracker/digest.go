@@ -22,10 +22,12 @@ const (
 type Digest struct {
 	// Trend ends with the digest's own week.
 	Trend []stored.Week
-	// Causes is dearest first. It leaves out Own: what was blamed on a pull request and seen nowhere else.
+	// Causes holds tests and causes together, the most hours first. It leaves out Own, which was blamed on a pull request
+	// and seen nowhere else, and Unexplained, which has no cause and is not known to recur.
 	Causes      []Cost
 	Own         Cost
 	Unexplained Cost
+	Tests       []FlakyTest
 	// Candidates groups the failures that no rule explains, commonest first.
 	Candidates []Cost
 	// FailedJobs counts jobs with hits, and UnexplainedJobs those of them with a failure that no rule explains.
@@ -37,15 +39,32 @@ type Digest struct {
 	Gaps  []Count
 }
 
+// Standing is how a cause's issue stands.
+type Standing int
+
+// The standings.
+const (
+	NoIssue Standing = iota
+	Unfixed
+	Stopped
+	Fixed
+	ClosedAsNotPlanned
+	ClosedAsDuplicate
+	ClosedAsQuiet
+)
+
 // Cost is what some hits cost in a week.
 type Cost struct {
 	Title string
-	Class verdict.Class
-	// Issue is nil for a cause that is still in the inbox.
-	Issue                *Issue
-	Hits, Before, Pulls  int
-	Seconds              int
-	New, Returned, Fixed bool
+	// Issue is nil for a cause that is still in the inbox. Original is the person's issue that it is a duplicate of.
+	Issue     *Issue
+	Original  int
+	Standing  Standing
+	Assignees []string
+
+	Hits, Before, Pulls int
+	Seconds             int
+	New, Returned       bool
 	// Example is the latest hit.
 	Example stored.Sighting
 }
@@ -54,7 +73,7 @@ func costOf(hits []FiledHit) Cost {
 	var cost Cost
 	pulls := map[int]bool{}
 	for _, hit := range hits {
-		cost.Title, cost.Class, cost.Issue, cost.Example = hit.Title, hit.Class, hit.Issue, hit.Sighting
+		cost.Title, cost.Issue, cost.Original, cost.Example = hit.Title, hit.Issue, hit.Original, hit.Sighting
 		cost.Hits, cost.Seconds, cost.Returned = cost.Hits+1, cost.Seconds+hit.Seconds, cost.Returned || hit.Returned
 		if hit.Pull != 0 {
 			pulls[hit.Pull] = true
@@ -64,9 +83,12 @@ func costOf(hits []FiledHit) Cost {
 	return cost
 }
 
-// StudyFixes plans the reads that name the fix of each closed cause among some hits.
-func (p Planner) StudyFixes(hits []FiledHit) Plan {
+// ReadStandings plans the reads that say how the closed issues among some hits stand: their fixes and their originals.
+func (p Planner) ReadStandings(hits []FiledHit) Plan {
 	return firstOf(hits, func(hit FiledHit) Plan {
+		if _, known := p.History.Originals[hit.Original]; hit.Original != 0 && !known {
+			return Plan{ReadOriginal{hit.Original}}
+		}
 		if issue := hit.Issue; issue != nil && p.closedAsFixed(issue) && issue.Fix == nil {
 			return Plan{FindFix{issue}}
 		}
@@ -76,25 +98,71 @@ func (p Planner) StudyFixes(hits []FiledHit) Plan {
 
 // Digest works out the digest of the last of some weeks, from its hits. Wrong lists the pull requests whose comment has a 👎.
 func (p Planner) Digest(weeks []stored.Week, hits []FiledHit, wrong []int) Digest {
-	start := weeks[len(weeks)-1].Start
+	week := weeks[len(weeks)-1]
 	d := Digest{Trend: weeks[max(len(weeks)-TrendWeeks, 0):], Silences: p.Silences(weeks), Ageing: p.Ageing(), Wrong: slices.Clone(wrong)}
+	var own, unexplained []FiledHit
+	for _, group := range groupByCause(hits) {
+		if group[0].Issue == nil {
+			own = append(own, slices.DeleteFunc(slices.Clone(group), func(h FiledHit) bool { return !blamed(h) })...)
+			group = slices.DeleteFunc(group, blamed)
+		}
+		if !p.deservesRow(group) {
+			unexplained = append(unexplained, slices.DeleteFunc(group, func(h FiledHit) bool { return h.Retried })...)
+			continue
+		}
+		d.Causes = append(d.Causes, p.costWithPast(group, week.Start, d.Silences))
+	}
+	slices.SortFunc(d.Causes, func(a, b Cost) int { return cmp.Or(b.Seconds-a.Seconds, newestFirst(a.Example, b.Example)) })
+	d.Own, d.Unexplained, d.Tests = costOf(own), costOf(unexplained), p.flakyTests(hits, week)
+	d.countFailures(hits)
+	return d
+}
+
+func blamed(h FiledHit) bool { return h.Assessment == stored.ThisPR }
+
+// groupByCause keeps the order of the hits. Duplicates of one issue of a person are one cause.
+func groupByCause(hits []FiledHit) (groups [][]FiledHit) {
 	type cause struct {
-		issue       *Issue
+		issue       int
 		fingerprint string
 	}
-	var own, unexplained []FiledHit
-	byCause, candidates := map[cause][]FiledHit{}, map[string][]FiledHit{}
+	position := map[cause]int{}
+	for _, hit := range hits {
+		key := cause{fingerprint: hit.Fingerprint}
+		if hit.Issue != nil {
+			key = cause{issue: cmp.Or(hit.Original, hit.Issue.Number)}
+		}
+		if _, seen := position[key]; !seen {
+			position[key], groups = len(groups), append(groups, nil)
+		}
+		groups[position[key]] = append(groups[position[key]], hit)
+	}
+	return groups
+}
+
+// deservesRow reports whether one cause's hits are known for what they are, or are more than one pull request's trouble.
+func (p Planner) deservesRow(hits []FiledHit) bool {
+	if len(hits) == 0 {
+		return false
+	}
+	hit := hits[0]
+	if hit.Issue != nil || hit.Outcome == verdict.Identified {
+		return true
+	}
+	onSeveral := slices.ContainsFunc(hits, func(h FiledHit) bool { return h.Run != hit.Run && (h.Pull == 0 || h.Pull != hit.Pull) })
+	return onSeveral && !hit.Vague && hit.Fingerprint != stored.Unexplained
+}
+
+// countFailures counts the failed jobs, what no rule explains in them, the evidence that they lacked, and the verdicts marked wrong.
+func (d *Digest) countFailures(hits []FiledHit) {
+	candidates := map[string][]FiledHit{}
 	jobs, unexplainedJobs, gaps := map[int64]bool{}, map[int64]bool{}, map[string]int{}
 	for _, hit := range hits {
-		switch {
-		case hit.Issue != nil:
-			byCause[cause{issue: hit.Issue}] = append(byCause[cause{issue: hit.Issue}], hit)
-		case hit.Assessment == stored.ThisPR:
-			own = append(own, hit)
-		case hit.Outcome == verdict.Identified:
-			byCause[cause{fingerprint: hit.Fingerprint}] = append(byCause[cause{fingerprint: hit.Fingerprint}], hit)
-		default:
-			unexplained = append(unexplained, hit)
+		if hit.ThumbsDown > 0 {
+			d.Wrong = append(d.Wrong, hit.Holder)
+		}
+		if hit.Retried {
+			continue
 		}
 		jobs[hit.Job] = true
 		if group, ok := candidateGroup(hit); ok {
@@ -104,22 +172,13 @@ func (p Planner) Digest(weeks []stored.Week, hits []FiledHit, wrong []int) Diges
 		for _, gap := range hit.Gaps {
 			gaps[gap]++
 		}
-		if hit.ThumbsDown > 0 {
-			d.Wrong = append(d.Wrong, hit.Holder)
-		}
-	}
-	for _, group := range byCause {
-		d.Causes = append(d.Causes, p.withPast(costOf(group), start))
 	}
 	for _, name := range slices.Sorted(maps.Keys(candidates)) {
 		d.Candidates = append(d.Candidates, costOf(candidates[name]))
 	}
-	slices.SortFunc(d.Causes, func(a, b Cost) int { return cmp.Or(b.Seconds-a.Seconds, newestFirst(a.Example, b.Example)) })
 	slices.SortStableFunc(d.Candidates, func(a, b Cost) int { return b.Hits - a.Hits })
-	slices.Sort(d.Wrong)
-	d.Own, d.Unexplained, d.Wrong = costOf(own), costOf(unexplained), slices.Compact(d.Wrong)
+	d.Wrong = slices.Compact(slices.Sorted(slices.Values(d.Wrong)))
 	d.FailedJobs, d.UnexplainedJobs, d.Gaps = len(jobs), len(unexplainedJobs), Rank(gaps)
-	return d
 }
 
 // candidateGroup names what a new rule would have to explain.
@@ -134,18 +193,16 @@ func candidateGroup(hit FiledHit) (string, bool) {
 	}
 }
 
-// withPast compares a cause's week with what came before it.
-func (p Planner) withPast(cost Cost, start time.Time) Cost {
-	var times []time.Time
+// costWithPast totals a cause's week, and compares it with what came before.
+func (p Planner) costWithPast(hits []FiledHit, start time.Time, silences []Silence) Cost {
+	cost := costOf(hits)
 	if cost.Issue != nil {
-		state := cost.Issue.State
-		times = p.History.seriesOf(stored.Tracking, state.Key).hitTimes()
-		cost.Title, cost.Class, cost.Fixed = state.Cause.Title, state.Cause.Class, p.closedAsFixed(cost.Issue)
-	} else {
-		for _, s := range p.inboxed(Occurrence{Hit: stored.Hit{Sighting: cost.Example}}) {
-			times = append(times, s.Time)
-		}
+		cost.Title, cost.Assignees, cost.Standing = cost.Issue.State.Cause.Name(), cost.Issue.Assignees, p.standing(cost, silences)
 	}
+	if cost.Original != 0 {
+		cost.Assignees = p.History.Originals[cost.Original].Assignees
+	}
+	times := p.timesOfCause(hits)
 	var before time.Time
 	for _, t := range times {
 		if t.Before(start) {
@@ -153,36 +210,53 @@ func (p Planner) withPast(cost Cost, start time.Time) Cost {
 		}
 	}
 	cost.Before, cost.New = countIn(times, start.Add(-Week)), before.IsZero()
-	stopped := slices.ContainsFunc(p.History.ofKind(stored.Digest), func(digest *Issue) bool {
+	hadStopped := slices.ContainsFunc(p.History.ofKind(stored.Digest), func(digest *Issue) bool {
 		return slices.ContainsFunc(digest.State.Stopped, func(s stored.Stop) bool {
 			return cost.Issue != nil && s.Issue == cost.Issue.Number && s.LastHit.Equal(before)
 		})
 	})
-	cost.Returned = cost.Returned || stopped || (!cost.New && start.Sub(before) >= returnGap)
+	cost.Returned = cost.Returned || hadStopped || (!cost.New && start.Sub(before) >= returnGap)
 	return cost
 }
 
-// Publish plans a digest's issue, and the closing of those before it. Current says whether an issue shows the digest as it is.
-func (p Planner) Publish(state stored.Issue, current func(*Issue) bool) Plan {
-	s := p.History.seriesOf(stored.Digest, state.Key)
-	if s.head() == nil {
-		state.Opened = p.Now
-		return Plan{Open{State: state, Labels: []string{p.Config.Labels.Tracking}}}
+func (p Planner) standing(cost Cost, silences []Silence) Standing {
+	issue := cost.Issue
+	switch {
+	case p.closedAsFixed(issue):
+		return Fixed
+	case slices.ContainsFunc(silences, func(s Silence) bool { return s.Issue == issue.Number && s.Stopped() }):
+		return Stopped
+	case issue.Open, p.History.Originals[cost.Original].Open:
+		return Unfixed
+	case p.closedAsDuplicate(issue):
+		return ClosedAsDuplicate
+	case p.rotten(issue):
+		return ClosedAsQuiet
+	default:
+		return ClosedAsNotPlanned
 	}
-	return first(func() Plan { return p.mend(s) }, func() Plan {
-		if current(s.head()) {
-			return nil
+}
+
+// timesOfCause returns the time of every known hit of the cause of some hits, wherever it is recorded.
+func (p Planner) timesOfCause(hits []FiledHit) (times []time.Time) {
+	byKey := map[string]int64{}
+	var causes []string
+	for _, hit := range hits {
+		if slices.Contains(causes, hit.Fingerprint) {
+			continue
 		}
-		u := p.update(s.head())
-		u.State.Weeks, u.State.Stopped = state.Weeks, state.Stopped
-		return Plan{u}
-	}, func() Plan {
-		return firstOf(p.History.ofKind(stored.Digest), func(old *Issue) Plan {
-			// One that a person has reopened stays open.
-			if old.Open && old.Reason == "" && old.State.Key < state.Key && !p.exempt(old) {
-				return Plan{Close{old, Completed}}
+		causes = append(causes, hit.Fingerprint)
+		for _, s := range p.inboxed(Occurrence{Hit: hit.Hit}) {
+			byKey[s.Key()] = s.Time.Unix()
+		}
+		if hit.Issue != nil {
+			for _, issue := range p.merged(p.History.seriesOf(stored.Tracking, hit.Issue.State.Key)) {
+				maps.Copy(byKey, issue.Ledger().Marks)
 			}
-			return nil
-		})
-	})
+		}
+	}
+	for _, unix := range byKey {
+		times = append(times, time.Unix(unix, 0))
+	}
+	return times
 }

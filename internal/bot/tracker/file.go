@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
-	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
 const (
@@ -13,26 +12,55 @@ const (
 	RolloverComments = 2000
 	// MaxOpenedPerRun bounds the harm of a wrong listing, or of an artifact with a hundred causes.
 	MaxOpenedPerRun = 3
+	// maxBlocksPerRun bounds a run's requests. The blocks of further issues catch up at their next hit, or with the digest.
+	maxBlocksPerRun = 3
 )
 
 func (i *Issue) takesComments() bool { return !i.Locked && i.Comments < RolloverComments }
 
-// File plans the recording of an occurrence, in its cause's issue or else in the month's inbox.
-func (p Planner) File(o Occurrence) Plan {
-	if plan := p.Study(o); plan != nil {
+// File plans the recording of a job's occurrences: each in its cause's issue, and the rest together in the month's inbox.
+func (p Planner) File(job []Occurrence) Plan {
+	var left []Occurrence
+	for _, o := range job {
+		o.Later += len(left)
+		if plan := p.fileInIssue(o); len(plan) > 0 {
+			return plan
+		}
+		if len(p.holders(o)) == 0 {
+			left = append(left, o)
+		}
+	}
+	if len(left) > 0 {
+		return p.placeInInbox(left)
+	}
+	return firstOf(job, func(o Occurrence) Plan {
+		return firstOf(p.holders(o), func(i *Issue) Plan {
+			if i.State.Kind == stored.Tracking && o.Rank >= maxBlocksPerRun {
+				return nil
+			}
+			return p.syncBlock(i)
+		})
+	})
+}
+
+func (p Planner) fileInIssue(o Occurrence) Plan {
+	if plan := p.ReadPast(o); plan != nil {
 		return plan
 	}
 	r := p.route(o)
 	s := r.target()
 	return first(
-		func() Plan { return p.mend(s) },
-		func() Plan { return p.mend(p.History.seriesOf(stored.Inbox, month(o.Hit.Time))) },
+		func() Plan { return p.repair(s) },
+		// Once a duplicate's block names its original, the two count together without a read.
+		func() Plan {
+			return firstOf(r.visited[:max(len(r.visited)-1, 0)], func(d series) Plan { return p.syncBlockIfRead(d.head()) })
+		},
+		func() Plan { return p.repair(p.History.seriesOf(stored.Inbox, month(o.Hit.Time))) },
 		func() Plan { return p.openIfDeserved(o, s) },
-		func() Plan { return p.promote(o, s) },
+		func() Plan { return p.copyFromInbox(o, s) },
 		func() Plan { return p.place(o, s) },
-		func() Plan { return firstOf(p.holders(o), func(i *Issue) Plan { return p.supersede(o, i) }) },
+		func() Plan { return firstOf(p.holders(o), func(i *Issue) Plan { return p.replaceProvisional(o, i) }) },
 		func() Plan { return p.describe(o, r) },
-		func() Plan { return firstOf(p.holders(o), p.settle) },
 	)
 }
 
@@ -62,17 +90,30 @@ func (p Planner) mayOpen(o Occurrence) bool {
 }
 
 func (p Planner) openIfDeserved(o Occurrence, s series) Plan {
-	if s.head() != nil || o.Hit.Fingerprint == stored.Unexplained || !p.mayOpen(o) {
+	if s.head() != nil || o.Hit.Fingerprint == stored.Unexplained || o.Hit.Lane == stored.Fork {
 		return nil
 	}
-	seen := append(p.inboxed(o), o.Hit.Sighting)
+	seen := append([]stored.Sighting{o.Hit.Sighting}, p.inboxed(o)...)
 	onDefault := slices.ContainsFunc(seen, func(s stored.Sighting) bool { return s.Lane == stored.DefaultBranch })
-	if !passing(o.Cause) && !onDefault && countUnrelated(seen) < 2 {
+	shared := !o.Cause.Vague && countUnrelated(untouched(seen)) >= 2
+	if !transient(o.Cause) && !onDefault && !shared {
 		return nil
 	}
 	state := stored.Issue{Kind: stored.Tracking, Key: o.Hit.Fingerprint, Cause: o.Cause, Opened: p.Now, OpenedBy: o.Hit.Run}
-	state.Failing = failing(o.Cause, []stored.Sighting{o.Hit.Sighting})
-	return Plan{Open{state, []string{p.Config.Labels.Tracking, p.kindLabel(state.Failing)}, preview(o, p.inboxed(o)...)}}
+	if complaint := p.complaintIssue(o); complaint != nil {
+		if p.explainsComplaint(o, complaint) {
+			u := p.update(complaint)
+			u.State.Symptom = u.State.Key
+			adopt(&u.State, o)
+			return Plan{u}
+		}
+		state.MayExplain = complaint.Number
+	}
+	if !p.mayOpen(o) {
+		return nil
+	}
+	state.Failing = p.failing(o.Cause, seen)
+	return Plan{Open{state, []string{p.Config.Labels.Tracking, p.kindLabel(state.Failing)}, preview(o, seen[1:]...)}}
 }
 
 // preview sums up an occurrence and some earlier hits, before they are on an issue.
@@ -85,37 +126,9 @@ func preview(o Occurrence, earlier ...stored.Sighting) []stored.Ledger {
 	return []stored.Ledger{ledger}
 }
 
-// passing reports whether a cause is known to be of a kind that a rerun may get past.
-func passing(c stored.Cause) bool {
-	return c.Outcome == verdict.Identified && (c.Class == verdict.Flake || c.Class == verdict.Infrastructure)
-}
-
-// failing reports whether a cause is to be called a failing test and not a flake.
-func failing(c stored.Cause, recent []stored.Sighting) bool {
-	if c.Class == verdict.Flake {
-		return DefaultStreak(recent) != nil
-	}
-	return c.Class != verdict.Infrastructure
-}
-
-// DefaultStreak returns the streak that the default branch was in at its latest hit, or nil.
-func DefaultStreak(recent []stored.Sighting) *stored.Streak {
-	if at := slices.IndexFunc(recent, func(s stored.Sighting) bool { return s.Lane == stored.DefaultBranch }); at >= 0 {
-		return recent[at].Streak
-	}
-	return nil
-}
-
-func (p Planner) kindLabel(failing bool) string {
-	if failing {
-		return p.Config.Labels.FailingTest
-	}
-	return p.Config.Labels.Flake
-}
-
-// promote copies the cause's hits from the inboxes to its issue.
-func (p Planner) promote(o Occurrence, s series) Plan {
-	if s.head() == nil {
+// copyFromInbox copies the cause's hits from the inboxes to its issue.
+func (p Planner) copyFromInbox(o Occurrence, s series) Plan {
+	if s.head() == nil || p.closedAsNotPlanned(s.head()) {
 		return nil
 	}
 	holding := slices.DeleteFunc(p.inboxes(o), func(inbox *Issue) bool {
@@ -129,28 +142,25 @@ func (p Planner) promote(o Occurrence, s series) Plan {
 	)
 }
 
-// place posts the hit, unless it is on record. What the hit changes about its issue comes first,
+// place posts the hit on its issue, unless it is on record. What the hit changes about its issue comes first,
 // so that a hit on record has nothing left to do.
 func (p Planner) place(o Occurrence, s series) Plan {
-	if len(p.holders(o)) > 0 {
-		return nil
-	}
 	head := s.head()
-	if head == nil {
-		return p.placeInInbox(o)
+	if head == nil || p.closedAsNotPlanned(head) || len(p.holders(o)) > 0 {
+		return nil
 	}
 	reopens := p.reopens(o, head)
 	switch {
 	case !head.takesComments() && (head.Open || reopens) && p.mayOpen(o):
 		return p.rollOver(head, o)
 	case !head.takesComments():
-		return p.placeInInbox(o)
+		return nil
 	case reopens:
 		u := p.update(head)
 		u.Reopen, u.State.Reopened = true, &stored.Reopening{Job: o.Hit.Job, Fix: head.Fix}
 		return Plan{u}
 	}
-	if plan := p.freshen(head); plan != nil && head.Open && !p.tooOldToRevive(o, p.Now.Add(-days(p.Config.Lifecycle.StaleDays))) {
+	if plan := p.removeAgeLabels(head); plan != nil && head.Open && !p.backfilledBefore(o, p.Now.Add(-days(p.Config.Lifecycle.StaleDays))) {
 		return plan
 	}
 	o.Hit.Returned = head.State.Reopened != nil && head.State.Reopened.Job == o.Hit.Job
@@ -160,20 +170,20 @@ func (p Planner) place(o Occurrence, s series) Plan {
 
 func days(n int) time.Duration { return time.Duration(n) * Day }
 
-// tooOldToRevive is for a backfill, whose hits may be older than what they would undo.
-func (Planner) tooOldToRevive(o Occurrence, since time.Time) bool {
+// backfilledBefore is for a backfill, whose hits may be older than what they would undo.
+func (Planner) backfilledBefore(o Occurrence, since time.Time) bool {
 	return o.Hit.Backfill != nil && o.Hit.Time.Before(since)
 }
 
 func (p Planner) reopens(o Occurrence, head *Issue) bool {
-	if o.Hit.Lane == stored.Fork || p.tooOldToRevive(o, head.Closed) {
+	if o.Hit.Lane == stored.Fork || p.backfilledBefore(o, head.Closed) {
 		return false
 	}
 	return p.rotten(head) || (p.closedAsFixed(head) && p.hasFix(o, *head.Fix))
 }
 
-// freshen takes off the labels of ageing.
-func (p Planner) freshen(issue *Issue) (plan Plan) {
+// removeAgeLabels takes off the labels of ageing.
+func (p Planner) removeAgeLabels(issue *Issue) (plan Plan) {
 	for _, name := range []string{p.Config.Labels.Rotten, p.Config.Labels.Stale} {
 		if issue.HasLabel(name) {
 			plan = append(plan, Label{issue, name, true})
@@ -182,16 +192,23 @@ func (p Planner) freshen(issue *Issue) (plan Plan) {
 	return plan
 }
 
-func (p Planner) placeInInbox(o Occurrence) Plan {
+// placeInInbox posts the hits of one job in one comment.
+func (p Planner) placeInInbox(left []Occurrence) Plan {
+	o := left[0]
 	key := month(o.Hit.Time)
-	switch inbox := p.History.seriesOf(stored.Inbox, key).head(); {
-	case inbox == nil:
-		return Plan{Open{stored.Issue{Kind: stored.Inbox, Key: key, Opened: p.Now, OpenedBy: o.Hit.Run}, []string{p.Config.Labels.Tracking}, preview(o)}}
-	case !inbox.takesComments():
-		return p.rollOver(inbox, o)
-	default:
-		return Plan{Post{Issue: inbox, Entry: stored.Entry{Hits: []stored.Hit{o.Hit}}, Proof: o.Proof}}
+	inbox := p.History.seriesOf(stored.Inbox, key).head()
+	if inbox == nil {
+		state := stored.Issue{Kind: stored.Inbox, Key: key, Opened: p.Now, OpenedBy: o.Hit.Run}
+		return Plan{Open{state, []string{p.Config.Labels.Tracking}, preview(o)}}
 	}
+	if !inbox.takesComments() {
+		return p.rollOver(inbox, o)
+	}
+	post := Post{Issue: inbox, Proof: o.Proof}
+	for _, o := range left {
+		post.Entry.Hits = append(post.Entry.Hits, o.Hit)
+	}
+	return Plan{post}
 }
 
 // rollOver opens the next generation of an issue that is full or locked, with the labels that people gave it.
@@ -206,31 +223,4 @@ func (p Planner) rollOver(old *Issue, o Occurrence) Plan {
 		return name == p.Config.Labels.Stale || name == p.Config.Labels.Rotten
 	})
 	return Plan{Open{state, labels, append(preview(o), append(p.update(old).Earlier, old.Ledger())...)}}
-}
-
-// describe keeps what an issue says of its cause true: the rule that names it, its kind, and the link from a person's issue.
-func (p Planner) describe(o Occurrence, r route) Plan {
-	head := r.target().head()
-	if head == nil || o.Hit.Lane == stored.Fork {
-		return nil
-	}
-	var plan Plan
-	u := p.update(head)
-	if own := len(r.passed) == 1; own && o.Cause.Rule != "" && head.State.Key != o.Hit.Fingerprint {
-		u.State.Adopted, u.State.Key, u.State.Cause = head.State.Key, o.Hit.Fingerprint, o.Cause
-	} else if own && o.Cause.Outcome == verdict.Identified && head.State.Cause.Outcome != verdict.Identified {
-		u.State.Cause = o.Cause
-	}
-	u.State.Failing = failing(u.State.Cause, u.State.Ledger.Recent)
-	if was := p.kindLabel(head.State.Failing); p.kindLabel(u.State.Failing) != was && head.HasLabel(was) {
-		plan = Plan{Label{head, p.kindLabel(u.State.Failing), false}, Label{head, was, true}}
-	}
-	if known := p.Past(o).KnownIssue; known != 0 && known != head.State.Linked && p.History.Issue(known) == nil {
-		note := stored.Note{Kind: stored.LinkNote, Time: p.Now, Fingerprint: u.State.Key, Issue: head.Number}
-		plan, u.State.Linked = append(plan, Link{known, note, o.Hit}), known
-	}
-	if u.State.Cause == head.State.Cause && u.State.Failing == head.State.Failing && u.State.Linked == head.State.Linked {
-		return nil
-	}
-	return append(plan, u)
 }

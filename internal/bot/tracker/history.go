@@ -27,6 +27,14 @@ type History struct {
 	Issues []*Issue
 	// Ancestry holds the answers to Compare steps.
 	Ancestry map[Compare]Ancestry
+	// Originals holds the answers to ReadOriginal steps.
+	Originals map[int]Original
+}
+
+// Original is a person's issue, of which one of the bot's was closed as a duplicate.
+type Original struct {
+	Open      bool
+	Assignees []string
 }
 
 // Ancestry says whether one commit contains another.
@@ -57,8 +65,8 @@ type Issue struct {
 	Events []Event
 	Fix    *stored.Fix
 
-	thread  *thread
-	doubted bool
+	thread   *thread
+	outdated bool
 }
 
 // Event is an entry in an issue's history.
@@ -89,8 +97,8 @@ func (h *History) Issue(number int) *Issue {
 
 // series is the issues that share a kind and a key: a cause's, a month's or a week's.
 type series struct {
-	// generations holds the winner of each generation, oldest first, and twins those that lost a race.
-	generations, twins []*Issue
+	// generations holds the winner of each generation, oldest first, and raceLosers those that lost a race.
+	generations, raceLosers []*Issue
 }
 
 // head returns the generation in use, or nil if there is none.
@@ -103,7 +111,7 @@ func (s series) head() *Issue {
 
 func (s *series) add(issue *Issue) {
 	if slices.ContainsFunc(s.generations, func(i *Issue) bool { return i.State.Generation == issue.State.Generation }) {
-		s.twins = append(s.twins, issue)
+		s.raceLosers = append(s.raceLosers, issue)
 		return
 	}
 	s.generations = append(s.generations, issue)
@@ -115,10 +123,10 @@ func (s series) has(key string) bool {
 	return slices.ContainsFunc(s.generations, func(i *Issue) bool { return i.has(key) })
 }
 
-// hitTimes returns the time of every hit, oldest first.
-func (s series) hitTimes() []time.Time {
+// hitTimes returns the time of every hit on some issues, oldest first.
+func hitTimes(issues []*Issue) []time.Time {
 	var times []time.Time
-	for _, issue := range s.generations {
+	for _, issue := range issues {
 		for _, unix := range issue.Ledger().Marks {
 			times = append(times, time.Unix(unix, 0).UTC())
 		}
@@ -127,12 +135,20 @@ func (s series) hitTimes() []time.Time {
 	return times
 }
 
-// seriesOf returns the issues of a kind under a key. Those from before a rule adopted a cause are found under both keys.
+// keysOf returns an issue's key, and those that it had before it was adopted.
+func keysOf(state stored.Issue) []string {
+	if state.Adopted == "" {
+		return []string{state.Key}
+	}
+	return append([]string{state.Key, state.Adopted}, state.AdoptedBefore...)
+}
+
+// seriesOf returns the issues of a kind under a key. One that was adopted is found under each key that it has had.
 func (h *History) seriesOf(kind stored.IssueKind, key string) series {
 	keys := []string{key}
 	for _, issue := range h.Issues {
-		if s := issue.State; s.Adopted != "" && (s.Key == key || s.Adopted == key) {
-			keys = append(keys, s.Key, s.Adopted)
+		if issue.State.Adopted != "" && slices.Contains(keysOf(issue.State), key) {
+			keys = append(keys, keysOf(issue.State)...)
 		}
 	}
 	var s series
@@ -148,8 +164,8 @@ func (h *History) seriesOf(kind stored.IssueKind, key string) series {
 func (h *History) everySeries(kind stored.IssueKind) []series {
 	renamed := map[string]string{}
 	for _, issue := range h.Issues {
-		if issue.State.Adopted != "" {
-			renamed[issue.State.Adopted] = issue.State.Key
+		for _, former := range keysOf(issue.State)[1:] {
+			renamed[former] = issue.State.Key
 		}
 	}
 	var all []series

@@ -45,8 +45,8 @@ type thread struct {
 	read     stored.Checkpoint
 	// redundant lists comments that only repeat earlier ones.
 	redundant []int64
-	// unsound is set where comments before the checkpoint have gone, so that the stored ledger cannot be built on.
-	unsound bool
+	// checkpointLost is set where comments before the checkpoint have gone, so that the stored ledger cannot be built on.
+	checkpointLost bool
 }
 
 // Ledger returns the sum of the issue's entries, as far as they have been read.
@@ -78,14 +78,14 @@ func (i *Issue) Thread() (skipped int, comments []Comment) {
 }
 
 // Doubt has the comments read again before they are next relied on.
-func (i *Issue) Doubt() { i.doubted = true }
+func (i *Issue) Doubt() { i.outdated = true }
 
 // catchUp returns the read that brings the ledger up to date, if one is needed.
 func (i *Issue) catchUp() Plan {
 	switch {
-	case i.doubted, i.Comments != i.checkpoint().Count && i.thread == nil:
+	case i.outdated, i.Comments != i.checkpoint().Count && i.thread == nil:
 		return Plan{Read{i, max(i.State.Read.Count-overlap, 0)}}
-	case i.thread != nil && i.thread.unsound:
+	case i.thread != nil && i.thread.checkpointLost:
 		return Plan{Read{i, 0}}
 	}
 	return nil
@@ -114,7 +114,7 @@ func (i *Issue) SetThread(skipped int, comments []Comment) {
 	if skipped > 0 {
 		t.ledger, t.read = cloneLedger(i.State.Ledger), i.State.Read
 		last := t.read.Count - 1 - skipped
-		t.unsound = last < -1 || last >= len(comments) || (last >= 0 && comments[last].ID != t.read.LastID)
+		t.checkpointLost = last < -1 || last >= len(comments) || (last >= 0 && comments[last].ID != t.read.LastID)
 	}
 	counted := t.read.Count - skipped
 	var notes []stored.Note
@@ -133,7 +133,7 @@ func (i *Issue) SetThread(skipped int, comments []Comment) {
 		i.advance(&t.read, c)
 	}
 	t.ledger.Recent = trimRecent(t.ledger.Recent, i.State.Kind)
-	i.thread, i.Comments, i.doubted = t, skipped+len(comments), false
+	i.thread, i.Comments, i.outdated = t, skipped+len(comments), false
 }
 
 func sameNote(a, b stored.Note) bool {
@@ -150,6 +150,7 @@ func (i *Issue) advance(read *stored.Checkpoint, c Comment) {
 	closedOnIt := read.DuplicateOf == 0 && (i.Open || !c.Created.After(i.Closed.Add(time.Minute)))
 	if m := duplicateOf.FindStringSubmatch(c.Text); m != nil && (c.ByMember || closedOnIt) {
 		read.DuplicateOf, _ = strconv.Atoi(m[1])
+		read.DuplicateSaid = c.Created
 	}
 }
 
@@ -157,6 +158,11 @@ func (i *Issue) advance(read *stored.Checkpoint, c Comment) {
 func addEntry(l *stored.Ledger, e stored.Entry) (fresh bool) {
 	if e.Pass != nil && !slices.Contains(l.Passes, e.Pass.PassKey()) {
 		l.Passes, fresh = append(l.Passes, e.Pass.PassKey()), true
+	}
+	for _, key := range e.PassOf {
+		if !slices.Contains(l.Passed, key) {
+			l.Passed, fresh = append(l.Passed, key), true
+		}
 	}
 	for _, hit := range e.Hits {
 		fresh = addHit(l, hit) || fresh
@@ -179,6 +185,9 @@ func addHit(l *stored.Ledger, hit stored.Hit) (fresh bool) {
 	}
 	l.Marks[key] = hit.Time.Unix()
 	l.Recent = append(l.Recent, hit.Sighting)
+	if hit.Retried {
+		l.Passed = append(l.Passed, key)
+	}
 	if l.First == nil || hit.Time.Before(l.First.Time) {
 		l.First = &hit.Sighting
 	}
@@ -251,7 +260,8 @@ func newestFirst(a, b stored.Sighting) int {
 }
 
 func cloneLedger(l stored.Ledger) stored.Ledger {
-	l.Marks, l.Passes, l.Recent = maps.Clone(l.Marks), slices.Clone(l.Passes), slices.Clone(l.Recent)
+	l.Marks, l.Recent = maps.Clone(l.Marks), slices.Clone(l.Recent)
+	l.Passes, l.Passed = slices.Clone(l.Passes), slices.Clone(l.Passed)
 	l.Tests, l.Jobs, l.Images, l.Lanes = maps.Clone(l.Tests), maps.Clone(l.Jobs), maps.Clone(l.Images), maps.Clone(l.Lanes)
 	return l
 }

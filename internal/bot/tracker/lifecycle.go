@@ -14,25 +14,47 @@ const staleWarning = 7 * Day
 // Sweep plans the upkeep of every issue: repairs, the closing of past months' inboxes, and ageing.
 func (p Planner) Sweep() Plan {
 	return first(
-		func() Plan { return firstOf(p.History.everySeries(stored.Inbox), p.sweepInbox) },
+		func() Plan { return firstOf(p.History.everySeries(stored.Inbox), p.maintainInbox) },
 		func() Plan {
 			return firstOf(p.History.everySeries(stored.Tracking), func(s series) Plan {
-				return first(func() Plan { return p.mend(s) }, func() Plan { return p.settleIfRead(s.head()) }, func() Plan { return p.age(s) })
+				return first(
+					func() Plan { return p.repair(s) },
+					func() Plan { return p.followLabel(s) },
+					func() Plan { return p.readIfJustClosed(s.head()) },
+					func() Plan { return p.syncBlockIfRead(s.head()) },
+					func() Plan { return p.age(s) },
+				)
 			})
 		},
 	)
 }
 
-// settleIfRead completes a block that a run left behind, at no cost where nothing has been read.
-func (p Planner) settleIfRead(issue *Issue) Plan {
+// followLabel brings an issue's title and text into line with a label that a person has changed.
+func (p Planner) followLabel(s series) Plan {
+	if head := s.head(); !head.Open || head.Locked || p.labelledClass(head) == head.State.Labelled {
+		return nil
+	}
+	return first(s.head().catchUp, func() Plan { return p.reclassify(s) })
+}
+
+// readIfJustClosed plans the read that finds a comment "Duplicate of".
+func (p Planner) readIfJustClosed(issue *Issue) Plan {
+	if issue.Open || p.Now.Sub(issue.Closed) > RecentWindow {
+		return nil
+	}
+	return issue.catchUp()
+}
+
+// syncBlockIfRead completes a block that a run left behind, at no cost where nothing has been read.
+func (p Planner) syncBlockIfRead(issue *Issue) Plan {
 	if issue.thread == nil || issue.Locked {
 		return nil
 	}
-	return p.settle(issue)
+	return p.syncBlock(issue)
 }
 
-func (p Planner) sweepInbox(s series) Plan {
-	return first(func() Plan { return p.mend(s) }, func() Plan { return p.settleIfRead(s.head()) }, func() Plan {
+func (p Planner) maintainInbox(s series) Plan {
+	return first(func() Plan { return p.repair(s) }, func() Plan { return p.syncBlockIfRead(s.head()) }, func() Plan {
 		// An inbox that a person has reopened stays open.
 		if inbox := s.head(); inbox.Open && inbox.Reason == "" && inbox.State.Key < month(p.Now) && !p.exempt(inbox) {
 			return Plan{Close{inbox, Completed}}
@@ -72,7 +94,7 @@ func (p Planner) age(s series) Plan {
 	}
 	labelled := p.labelledStale(issue)
 	if issue.checkpoint().LastHuman.After(labelled) || lastHit(s).After(labelled) {
-		return p.freshen(issue)
+		return p.removeAgeLabels(issue)
 	}
 	if p.Now.Before(latest(labelled, noteTime(issue, stored.StaleNote)).Add(days(life.RottenDays))) {
 		return nil
@@ -89,7 +111,7 @@ func (p Planner) staleAt(s series) time.Time {
 }
 
 func lastHit(s series) time.Time {
-	if times := s.hitTimes(); len(times) > 0 {
+	if times := hitTimes(s.generations); len(times) > 0 {
 		return times[len(times)-1]
 	}
 	return s.head().State.Opened
@@ -110,7 +132,7 @@ func lastActivity(s series) time.Time {
 // lastEdit returns when a person last wrote in the body. GitHub keeps no such time, only that of the last change of any kind.
 func lastEdit(issue *Issue) time.Time {
 	if !issue.Edited {
-		return time.Time{}
+		return issue.State.Edited
 	}
 	if _, comments := issue.Thread(); len(comments) > 0 {
 		if last := comments[len(comments)-1]; last.Entry.Note != nil && !issue.Updated.After(last.Created.Add(time.Minute)) {

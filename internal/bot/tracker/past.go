@@ -1,134 +1,20 @@
 package tracker
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
+	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
-// Occurrence is a hit that is to be recorded.
-type Occurrence struct {
-	Hit   stored.Hit
-	Cause stored.Cause
-	// Aliases holds the fingerprint that the cause would have without its rule.
-	Aliases []string
-	// Proof is Markdown to fold under the hit's comment.
-	Proof string
-	// Base is the commit that a pull request was merged with for the test, where known.
-	Base string
-	// Tested is when the code under test was fixed, and OnDefault says whether that was the default branch or a merge with it.
-	Tested    time.Time
-	OnDefault bool
-	// Later counts the run's occurrences that are still to be recorded after this one.
-	Later int
-}
-
-func (o Occurrence) fingerprints() []string {
-	return append([]string{o.Hit.Fingerprint}, o.Aliases...)
-}
-
-func (o Occurrence) sameCause(s stored.Sighting) bool {
-	return slices.Contains(o.fingerprints(), s.Fingerprint)
-}
-
-// route is the way from a cause to the issue that takes its hits.
-type route struct {
-	// passed holds each series on the way, where an issue was closed as a duplicate of another. The last takes the hits.
-	passed []series
-	// original is the person's issue that the last one was closed as a duplicate of.
-	original int
-}
-
-func (r route) target() series {
-	if len(r.passed) == 0 {
-		return series{}
-	}
-	return r.passed[len(r.passed)-1]
-}
-
-func (p Planner) route(o Occurrence) route {
-	s := p.History.seriesOf(stored.Tracking, o.Hit.Fingerprint)
-	for _, alias := range o.Aliases {
-		// An issue that another rule has named is that rule's, whatever the two share without their rules.
-		if old := p.History.seriesOf(stored.Tracking, alias); s.head() == nil && old.head() != nil && old.head().State.Cause.Rule == "" {
-			s = old
-		}
-	}
-	var r route
-	for s.head() != nil && !slices.ContainsFunc(r.passed, func(seen series) bool { return seen.head() == s.head() }) {
-		r.passed = append(r.passed, s)
-		if !p.closedAsDuplicate(s.head()) {
-			break
-		}
-		number := s.head().checkpoint().DuplicateOf
-		next := p.History.Issue(number)
-		if next == nil || next.State.Kind != stored.Tracking {
-			r.original = number
-			break
-		}
-		s = p.History.seriesOf(stored.Tracking, next.State.Key)
-	}
-	return r
-}
-
-func (p Planner) rotten(i *Issue) bool { return !i.Open && i.HasLabel(p.Config.Labels.Rotten) }
-
-func (p Planner) closedAsDuplicate(i *Issue) bool {
-	return !i.Open && !p.rotten(i) && (i.Reason == Duplicate || (i.Reason == NotPlanned && i.checkpoint().DuplicateOf != 0))
-}
-
-func (p Planner) closedAsFixed(i *Issue) bool {
-	return !i.Open && !p.rotten(i) && i.Reason != Duplicate && i.Reason != NotPlanned
-}
-
-// inboxes returns those that may hold hits of the cause.
-func (p Planner) inboxes(o Occurrence) []*Issue {
-	return slices.DeleteFunc(p.History.ofKind(stored.Inbox), func(i *Issue) bool {
-		return i.State.Key != month(o.Hit.Time) && !slices.ContainsFunc(i.Ledger().Recent, o.sameCause)
-	})
-}
-
-func month(t time.Time) string { return t.UTC().Format("2006-01") }
-
-// Study plans the reads after which Past is complete.
-func (p Planner) Study(o Occurrence) Plan {
-	r := p.route(o)
-	return first(
-		func() Plan { return firstOf(r.passed, func(s series) Plan { return s.head().readLatest() }) },
-		func() Plan { return firstOf(p.inboxes(o), (*Issue).catchUp) },
-		func() Plan {
-			head := r.target().head()
-			if head == nil || !p.closedAsFixed(head) {
-				return nil
-			}
-			if head.Fix == nil {
-				return Plan{FindFix{head}}
-			}
-			if question, ok := o.question(*head.Fix); ok && p.History.Ancestry[question] == Unanswered {
-				return Plan{question}
-			}
-			return nil
-		},
-	)
-}
-
-// question is the comparison that shows whether the tested code has a fix. A pull request tests its merge with the base.
-func (o Occurrence) question(fix stored.Fix) (Compare, bool) {
-	commit := o.Hit.Commit
-	if o.Hit.Lane == stored.PullRequest || o.Hit.Lane == stored.Fork {
-		commit = o.Base
-	}
-	return Compare{commit, fix.Commit}, commit != "" && fix.Commit != ""
-}
-
-func (p Planner) hasFix(o Occurrence, fix stored.Fix) bool {
-	question, _ := o.question(fix)
-	if answer := p.History.Ancestry[question]; answer == Contains || answer == Lacks {
-		return answer == Contains
-	}
-	return o.OnDefault && o.Tested.After(fix.Time)
-}
+const (
+	// RecentWindow is how far apart two hits may be for one to vouch for the other, and how old a green run may be.
+	RecentWindow = 14 * Day
+	// proofWindow is how long a pass on the same code vouches for a cause. A rare flake needs longer than RecentWindow to show two.
+	proofWindow = 60 * Day
+)
 
 // Past is what is known of a cause, apart from the occurrence in hand.
 type Past struct {
@@ -138,23 +24,26 @@ type Past struct {
 	Sightings []stored.Sighting
 	Fix       *stored.Fix
 	HasFix    bool
+
+	labelled   verdict.Class
+	notPlanned bool
+	rate       stored.Share
+	passes     passSet
 }
 
-// Past sums up a cause's history, once the plan from Study is empty.
+// Past sums up a cause's history, once the plan from ReadPast is empty.
 func (p Planner) Past(o Occurrence) Past {
 	r := p.route(o)
-	past := Past{KnownIssue: r.original}
-	if known := p.Config.KnownIssue(o.Hit.Rule, o.fingerprints()...); known != 0 {
-		past.KnownIssue = known
-	}
-	for _, s := range r.passed {
-		for _, issue := range s.generations {
-			past.Sightings = append(past.Sightings, issue.Ledger().Recent...)
-		}
-	}
-	past.Sightings = append(past.Sightings, p.inboxed(o)...)
+	past := Past{Sightings: p.inboxed(o), passes: p.History.passes()}
+	past.KnownIssue = cmp.Or(p.Config.KnownIssue(o.Hit.Rule, o.Hit.Tests, o.fingerprints()), r.original)
 	if head := r.target().head(); head != nil {
-		past.Issue = head.Number
+		past.Issue, past.labelled, past.notPlanned = head.Number, p.labelledClass(head), p.closedAsNotPlanned(head)
+		for _, issue := range p.merged(r.target()) {
+			past.Sightings = append(past.Sightings, issue.vouchingFor(o)...)
+		}
+		if rate := head.State.Rate; rate != nil && o.Hit.Time.Sub(rate.Until) < rateWeeks*Week {
+			past.rate = rate.Share
+		}
 		if reopened := head.State.Reopened; head.Open && reopened != nil && reopened.Fix != nil {
 			past.Fix, past.HasFix = reopened.Fix, true
 		} else if p.closedAsFixed(head) && head.Fix != nil {
@@ -162,20 +51,109 @@ func (p Planner) Past(o Occurrence) Past {
 		}
 	}
 	past.Sightings = slices.DeleteFunc(past.Sightings, func(s stored.Sighting) bool {
-		return sameJob(s, o.Hit.Sighting) || (past.HasFix && (s.BeforeFix || !s.Time.After(past.Fix.Time)))
+		lackedFix := past.HasFix && (s.BeforeFix || !s.Time.After(past.Fix.Time))
+		// A step's complaint says nothing of which tests ran, so only the job's name can show the suite to be the same.
+		mayBeOtherSuite := o.Cause.Complaint && o.Hit.Test == "" && jobFamily(s.JobName) != jobFamily(o.Hit.JobName)
+		return sameJob(s, o.Hit.Sighting) || lackedFix || mayBeOtherSuite
 	})
 	slices.SortFunc(past.Sightings, newestFirst)
 	past.Sightings = slices.CompactFunc(past.Sightings, func(a, b stored.Sighting) bool { return a.Job == b.Job })
 	return past
 }
 
-// inboxed returns the cause's hits in the inboxes.
-func (p Planner) inboxed(o Occurrence) []stored.Sighting {
-	inboxes := History{Issues: p.History.ofKind(stored.Inbox)}
-	return inboxes.Sightings(o.sameCause)
+// vouchingFor returns the issue's recent hits. A complaint and the cause found beneath it share an issue, but not their proof.
+func (i *Issue) vouchingFor(o Occurrence) []stored.Sighting {
+	symptom := i.State.Symptom
+	return slices.DeleteFunc(slices.Clone(i.Ledger().Recent), func(s stored.Sighting) bool {
+		return symptom != "" && (s.Fingerprint == symptom) != slices.Contains(o.fingerprints(), symptom)
+	})
 }
 
-// sameJob takes a step that could not learn its job's id to have been in any job of its attempt.
-func sameJob(earlier, s stored.Sighting) bool {
-	return earlier.Job == s.Job || (earlier.Job < 0 && s.Job > 0 && earlier.Run == s.Run && earlier.Attempt == s.Attempt)
+// Describe puts into a finding what the stored history says of its hit.
+func (p Past) Describe(f *stored.Finding, hit stored.Sighting) {
+	f.Issue, f.KnownIssue, f.Fix, f.HasFix = p.Issue, p.KnownIssue, p.Fix, p.HasFix
+	f.NotPlanned, f.Rate = p.notPlanned, p.rate
+	p.countElsewhere(f, hit)
+	f.Passes = p.passes.countRuns(p.independentOf(hit, proofWindow))
+	f.Outage = slices.ContainsFunc(p.independentOf(hit, Day), trusted)
+	switch {
+	case p.labelled != "":
+		f.Labelled = true
+		// Infrastructure is labelled as a flake too.
+		if p.labelled != verdict.Flake || f.Class != verdict.Infrastructure {
+			f.Class = p.labelled
+		}
+	case Proven(*f) && f.Class != verdict.Infrastructure:
+		f.Class = verdict.Flake
+	}
+}
+
+// countElsewhere counts the default branch's runs and the unrelated pull requests that showed the cause near a hit.
+func (p Past) countElsewhere(f *stored.Finding, hit stored.Sighting) {
+	others := p.independentOf(hit, RecentWindow)
+	runs := map[int64]bool{}
+	for _, s := range others {
+		if s.Lane == stored.DefaultBranch {
+			runs[s.Run] = true
+		}
+	}
+	f.DefaultRuns, f.OtherPulls = len(runs), 0
+	if !f.Vague {
+		f.OtherPulls = countUnrelated(untouched(others))
+	}
+	f.DoubtfulPulls = max(countUnrelated(others)-f.OtherPulls, 0)
+}
+
+// independentOf returns the sightings within some time of a hit that cannot share a mistake with it.
+func (p Past) independentOf(hit stored.Sighting, window time.Duration) []stored.Sighting {
+	return slices.DeleteFunc(p.within(hit, window), func(s stored.Sighting) bool {
+		return s.Lane != stored.DefaultBranch && !unrelated(s, hit)
+	})
+}
+
+func (p Past) within(hit stored.Sighting, window time.Duration) []stored.Sighting {
+	return slices.DeleteFunc(slices.Clone(p.Sightings), func(s stored.Sighting) bool { return s.Time.Sub(hit.Time).Abs() > window })
+}
+
+// Repeats returns the hits that the same job of the same pull request had before this one, latest first.
+// It stops at one that passed, or that was the default branch's fault.
+func (p Past) Repeats(hit stored.Sighting) []stored.Sighting {
+	order := func(a, b stored.Sighting) int { return cmp.Or(cmp.Compare(b.Run, a.Run), b.Attempt-a.Attempt) }
+	earlier := slices.DeleteFunc(slices.Clone(p.Sightings), func(s stored.Sighting) bool {
+		return hit.Pull == 0 || s.Pull != hit.Pull || s.Lane != hit.Lane || s.JobName != hit.JobName || order(hit, s) >= 0
+	})
+	slices.SortFunc(earlier, order)
+	explained := func(s stored.Sighting) bool { return p.passes.follows(s) || s.Assessment == stored.Broken }
+	if at := slices.IndexFunc(earlier, explained); at >= 0 {
+		return earlier[:at]
+	}
+	return earlier
+}
+
+// trusted reports whether a hit's evidence may vouch. A fork writes its own, and a merge queue may hold the pull request in hand.
+func trusted(s stored.Sighting) bool {
+	return s.Lane == stored.DefaultBranch || s.Lane == stored.PullRequest
+}
+
+// untouched leaves out the hits that their own pull request may have caused.
+func untouched(sightings []stored.Sighting) []stored.Sighting {
+	return slices.DeleteFunc(slices.Clone(sightings), func(s stored.Sighting) bool { return s.Touched })
+}
+
+// unrelated reports whether two hits are on pull requests that cannot share a mistake.
+func unrelated(a, b stored.Sighting) bool {
+	origin := func(s stored.Sighting) int { return cmp.Or(s.BackportOf, s.Pull) }
+	return a.Author != b.Author && a.Pull != b.Pull && origin(a) != origin(b)
+}
+
+// countUnrelated counts pull requests that are unrelated to each other. A fork's proves nothing.
+func countUnrelated(sightings []stored.Sighting) int {
+	var kept []stored.Sighting
+	for _, s := range sightings {
+		related := slices.ContainsFunc(kept, func(k stored.Sighting) bool { return !unrelated(k, s) })
+		if s.Lane == stored.PullRequest && s.Pull != 0 && !related {
+			kept = append(kept, s)
+		}
+	}
+	return len(kept)
 }

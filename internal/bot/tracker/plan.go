@@ -29,6 +29,8 @@ type (
 	FindFix struct{ Issue *Issue }
 	// Compare asks whether one commit contains another.
 	Compare struct{ Commit, Ancestor string }
+	// ReadOriginal reads a person's issue.
+	ReadOriginal struct{ Number int }
 
 	// Open opens an issue.
 	Open struct {
@@ -41,7 +43,7 @@ type (
 	Update struct {
 		Issue *Issue
 		State stored.Issue
-		// Earlier holds the ledgers of the generations before this one.
+		// Earlier holds the ledgers of the generations before this one, and of its duplicates.
 		Earlier []stored.Ledger
 		Reopen  bool
 		// Close is the reason to close the issue with, if any.
@@ -80,17 +82,18 @@ type (
 	}
 )
 
-func (Read) step()       {}
-func (ReadEvents) step() {}
-func (FindFix) step()    {}
-func (Compare) step()    {}
-func (Open) step()       {}
-func (Update) step()     {}
-func (Close) step()      {}
-func (Label) step()      {}
-func (Post) step()       {}
-func (Delete) step()     {}
-func (Link) step()       {}
+func (Read) step()         {}
+func (ReadEvents) step()   {}
+func (FindFix) step()      {}
+func (Compare) step()      {}
+func (ReadOriginal) step() {}
+func (Open) step()         {}
+func (Update) step()       {}
+func (Close) step()        {}
+func (Label) step()        {}
+func (Post) step()         {}
+func (Delete) step()       {}
+func (Link) step()         {}
 
 // Planner makes plans for one repository at one moment.
 type Planner struct {
@@ -122,24 +125,46 @@ func firstOf[Item any](items []Item, next func(Item) Plan) Plan {
 // update returns the step that stores an issue's ledger, as it stands, in its block.
 func (p Planner) update(issue *Issue) Update {
 	u := Update{Issue: issue, State: issue.State}
-	u.State.Ledger, u.State.Read = issue.Ledger(), issue.checkpoint()
-	for _, earlier := range p.History.seriesOf(issue.State.Kind, issue.State.Key).generations {
-		if earlier.State.Generation < issue.State.Generation {
-			u.Earlier = append(u.Earlier, earlier.Ledger())
+	u.State.Ledger, u.State.Read, u.State.Edited = issue.Ledger(), issue.checkpoint(), lastEdit(issue)
+	s := p.History.seriesOf(issue.State.Kind, issue.State.Key)
+	counted := s.generations
+	if issue == s.head() && issue.State.Kind == stored.Tracking {
+		counted = p.merged(s)
+		u.State.Passes = p.countPassed(counted)
+	}
+	for _, other := range counted {
+		isLater := slices.Contains(s.generations, other) && other.State.Generation >= issue.State.Generation
+		if !isLater {
+			u.Earlier = append(u.Earlier, other.Ledger())
 		}
 	}
 	return u
 }
 
-// settle deletes entries that were posted twice, and brings the block up to date if any entry has changed it.
-func (p Planner) settle(issue *Issue) Plan {
+// countPassed counts the hits on some issues whose code went on to pass.
+func (p Planner) countPassed(issues []*Issue) int {
+	passes, named, entries := p.History.passes(), 0, 0
+	for _, issue := range issues {
+		// Earlier releases stored passes that name no hit.
+		entries += len(issue.Ledger().Passes)
+		for key := range issue.Ledger().Marks {
+			if passes[key] {
+				named++
+			}
+		}
+	}
+	return max(named, entries)
+}
+
+// syncBlock deletes entries that were posted twice, and brings the block up to date if any entry has changed it.
+func (p Planner) syncBlock(issue *Issue) Plan {
 	if plan := issue.catchUp(); plan != nil || issue.thread == nil {
 		return plan
 	}
 	if extra := issue.thread.redundant; len(extra) > 0 {
 		return Plan{Delete{issue, extra[0]}}
 	}
-	if sameJSON(issue.State.Ledger, issue.Ledger()) {
+	if sameJSON(issue.State.Ledger, issue.Ledger()) && issue.State.Read.DuplicateOf == issue.checkpoint().DuplicateOf {
 		return nil
 	}
 	return Plan{p.update(issue)}
@@ -152,10 +177,12 @@ func sameJSON[T any](a, b T) bool {
 	return bytes.Equal(x, y)
 }
 
-// mend folds the issues that lost a race into the winner, and closes the generations that have been succeeded.
-func (p Planner) mend(s series) Plan {
+// repair folds the issues that lost a race into the winner, and closes the generations that have been succeeded.
+func (p Planner) repair(s series) Plan {
 	return first(
-		func() Plan { return firstOf(s.twins, func(twin *Issue) Plan { return p.foldTwin(s, twin) }) },
+		func() Plan {
+			return firstOf(s.raceLosers, func(loser *Issue) Plan { return p.foldRaceLoser(s, loser) })
+		},
 		func() Plan {
 			for at, issue := range s.generations[:max(len(s.generations)-1, 0)] {
 				if issue.Open && issue.State.Next == 0 {
@@ -169,17 +196,17 @@ func (p Planner) mend(s series) Plan {
 	)
 }
 
-func (p Planner) foldTwin(s series, twin *Issue) Plan {
-	if twin.State.FoldedInto != 0 && twin.Comments == twin.State.Read.Count {
+func (p Planner) foldRaceLoser(s series, loser *Issue) Plan {
+	if loser.State.FoldedInto != 0 && loser.Comments == loser.State.Read.Count {
 		return nil
 	}
-	return first(twin.readAll, s.head().catchUp,
-		func() Plan { return copyHits([]*Issue{twin}, s, func(stored.Hit) bool { return true }) },
+	return first(loser.readAll, s.head().catchUp,
+		func() Plan { return copyHits([]*Issue{loser}, s, func(stored.Hit) bool { return true }) },
 		func() Plan {
-			if twin.State.FoldedInto != 0 && sameJSON(twin.State.Ledger, twin.Ledger()) {
+			if loser.State.FoldedInto != 0 && sameJSON(loser.State.Ledger, loser.Ledger()) {
 				return nil
 			}
-			u := p.update(twin)
+			u := p.update(loser)
 			u.State.FoldedInto, u.Close = s.head().Number, Duplicate
 			return Plan{u}
 		},

@@ -10,11 +10,19 @@ import (
 type Stats struct {
 	// Hits in all, and in the periods that end at the time asked for. PriorWeek is the seven days before Week.
 	Hits, Day, Week, PriorWeek, Month int
-	Passes                            int
 	First                             *stored.Sighting
 	Last                              time.Time
 	Tests, Jobs, Images, Lanes        []Count
 }
+
+// trendChance is how unlikely a difference between two weeks must be by luck to be called a trend.
+const trendChance = 0.05
+
+// Growing reports whether the last seven days had more hits than the seven before, by more than chance explains.
+func (s Stats) Growing() bool { return chanceOfLead(s.Week, s.PriorWeek) < trendChance }
+
+// Easing is the opposite of Growing.
+func (s Stats) Easing() bool { return chanceOfLead(s.PriorWeek, s.Week) < trendChance }
 
 // Summarize adds up ledgers as of a time.
 func Summarize(ledgers []stored.Ledger, now time.Time) Stats {
@@ -24,7 +32,6 @@ func Summarize(ledgers []stored.Ledger, now time.Time) Stats {
 		for _, unix := range l.Marks {
 			s.add(time.Unix(unix, 0).UTC(), now)
 		}
-		s.Passes += len(l.Passes)
 		if l.First != nil && (s.First == nil || l.First.Time.Before(s.First.Time)) {
 			s.First = l.First
 		}

@@ -23,25 +23,18 @@ func (s Silence) Stopped() bool { return s.Silence >= s.Needed }
 
 // silenceOf measures in runs of the jobs that the cause hit, so that a quiet holiday proves nothing. Hits from before
 // the weeks on record are left out, since the runs between them are unknown.
-func silenceOf(s series, weeks []stored.Week) (Silence, bool) {
-	all := s.hitTimes()
+func (p Planner) silenceOf(s series, weeks []stored.Week) (Silence, bool) {
+	issues := p.merged(s)
+	all := hitTimes(issues)
 	hits := slices.DeleteFunc(slices.Clone(all), func(t time.Time) bool {
 		return !slices.ContainsFunc(weeks, func(w stored.Week) bool { return InWeek(t, w.Start) })
 	})
 	if len(hits) < 2 || !hits[len(hits)-1].Equal(all[len(all)-1]) {
 		return Silence{}, false
 	}
-	var runs []time.Time
-	for _, week := range weeks {
-		for name, ends := range week.Jobs {
-			if slices.ContainsFunc(s.generations, func(i *Issue) bool { return i.Ledger().Jobs[name] > 0 }) {
-				for _, seconds := range ends {
-					runs = append(runs, week.Start.Add(time.Duration(seconds)*time.Second))
-				}
-			}
-		}
-	}
-	slices.SortFunc(runs, time.Time.Compare)
+	runs := jobEnds(weeks, func(name string) bool {
+		return slices.ContainsFunc(issues, func(i *Issue) bool { return i.Ledger().Jobs[name] > 0 })
+	})
 	upTo := func(t time.Time) int {
 		at, _ := slices.BinarySearchFunc(runs, t.Add(time.Second), time.Time.Compare)
 		return at
@@ -75,7 +68,7 @@ func (p Planner) Silences(weeks []stored.Week) []Silence {
 		if !head.Open && !fixed {
 			continue
 		}
-		silence, ok := silenceOf(s, weeks)
+		silence, ok := p.silenceOf(s, fullyCounted(weeks))
 		if !ok || slices.ContainsFunc(reported, func(r stored.Stop) bool { return r.Issue == head.Number && r.LastHit.Equal(silence.LastHit) }) {
 			continue
 		}

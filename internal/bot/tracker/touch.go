@@ -34,13 +34,15 @@ var (
 func Touches(c config.Config, changed []string, cause verdict.Cause, defect bool) (file, name string) {
 	names := namesOf(cause)
 	for _, mapped := range slices.Sorted(maps.Keys(c.Components)) {
-		if slices.ContainsFunc(append(names, cause.Rule), func(n string) bool { return config.Patterns{mapped}.Match(n) || within(words(mapped), words(n)) }) {
-			if at := slices.IndexFunc(changed, func(f string) bool { return matchesAny(c.Components[mapped], f) }); at >= 0 {
-				return changed[at], mapped
-			}
+		isMapped := func(name string) bool {
+			return config.Patterns{mapped}.Match(name) || within(words(mapped), words(name))
+		}
+		at := slices.IndexFunc(changed, func(f string) bool { return matchesAny(c.Components[mapped], f) })
+		if at >= 0 && slices.ContainsFunc(append(names, cause.Rule), isMapped) {
+			return changed[at], mapped
 		}
 	}
-	code := slices.DeleteFunc(slices.Clone(changed), func(f string) bool { return slices.Contains(documents, path.Ext(f)) })
+	code := withoutDocuments(changed)
 	if file := quotedIn(cause.Evidence, code); file != "" {
 		return file, path.Base(file)
 	}
@@ -56,6 +58,28 @@ func Touches(c config.Config, changed []string, cause verdict.Cause, defect bool
 	}
 	return "", ""
 }
+
+// ChangedSource returns the changed file that is one of some tests' sources, or "".
+func ChangedSource(changed, sources []string) string {
+	for _, file := range changed {
+		if slices.ContainsFunc(sources, func(source string) bool { return samePath(source, file) }) {
+			return file
+		}
+	}
+	return ""
+}
+
+// samePath compares a path as a test's output spells it, which may be absolute or a bare name, with one in the repository.
+func samePath(printed, inRepository string) bool {
+	printed, inRepository = "/"+path.Clean(strings.ReplaceAll(printed, `\`, "/")), "/"+inRepository
+	return strings.HasSuffix(printed, inRepository) || strings.HasSuffix(inRepository, printed)
+}
+
+func withoutDocuments(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(f string) bool { return slices.Contains(documents, path.Ext(f)) })
+}
+
+func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
 // namesOf lists what is on a cause's chain, from the root up, and then its tests.
 func namesOf(cause verdict.Cause) []string {
@@ -95,7 +119,7 @@ func quotedIn(evidence []verdict.Evidence, changed []string) string {
 // pathNames reports whether a folder or the file of a path is called as part of a name is, or the other way round.
 func pathNames(file, name string) bool {
 	want := words(name)
-	for part := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
+	for part := range strings.SplitSeq(withoutExtension(file), "/") {
 		have := words(part)
 		// "kube-ovn" and "kubeovn" are one name, and so are "MachineSet" and "machineset".
 		joined := strings.ToLower(strings.Join(wordPattern.FindAllString(name, -1), ""))

@@ -33,6 +33,7 @@ type JobRun struct {
 	Attempt   int
 	Job       int64
 	Name      string
+	Runner    []string
 	Ended     time.Time
 	Red       bool
 	OnDefault bool
@@ -41,8 +42,9 @@ type JobRun struct {
 // FiledHit is a hit, and where it is recorded.
 type FiledHit struct {
 	stored.Hit
-	// Issue is the head of the hit's series, and nil for a hit that is only in an inbox.
-	Issue *Issue
+	// Issue is the one that takes the cause's hits, or nil. Original is the person's issue that it was closed as a duplicate of.
+	Issue    *Issue
+	Original int
 	// Holder is the issue that has the comment, and ThumbsDown counts reactions to that.
 	Holder, ThumbsDown int
 }
@@ -56,7 +58,7 @@ func (p Planner) StudyWeek(start time.Time) Plan {
 		if !issue.Updated.Before(start) && issue.catchUp() != nil {
 			return issue.catchUp()
 		}
-		if slices.ContainsFunc(slices.Collect(maps.Values(issue.Ledger().Marks)), func(unix int64) bool { return InWeek(time.Unix(unix, 0), start) }) {
+		if countIn(hitTimes([]*Issue{issue}), start) > 0 {
 			return issue.readAll()
 		}
 		return nil
@@ -68,10 +70,6 @@ func (p Planner) HitsIn(start time.Time) []FiledHit {
 	var hits []FiledHit
 	position := map[string]int{}
 	for _, s := range slices.Concat(p.History.everySeries(stored.Tracking), p.History.everySeries(stored.Inbox)) {
-		var head *Issue
-		if s.head().State.Kind == stored.Tracking {
-			head = p.route(Occurrence{Hit: stored.Hit{Sighting: stored.Sighting{Fingerprint: s.head().State.Key}}}).target().head()
-		}
 		for _, issue := range s.generations {
 			_, comments := issue.Thread()
 			for _, c := range comments {
@@ -79,7 +77,8 @@ func (p Planner) HitsIn(start time.Time) []FiledHit {
 					if at, seen := position[hit.Key()]; seen {
 						hits[at].ThumbsDown += c.ThumbsDown
 					} else if InWeek(hit.Time, start) {
-						position[hit.Key()], hits = len(hits), append(hits, FiledHit{hit, head, issue.Number, c.ThumbsDown})
+						position[hit.Key()] = len(hits)
+						hits = append(hits, p.filed(hit, issue, c))
 					}
 				}
 			}
@@ -87,6 +86,15 @@ func (p Planner) HitsIn(start time.Time) []FiledHit {
 	}
 	slices.SortStableFunc(hits, func(a, b FiledHit) int { return newestFirst(b.Sighting, a.Sighting) })
 	return hits
+}
+
+func (p Planner) filed(hit stored.Hit, holder *Issue, c Comment) FiledHit {
+	key := hit.Fingerprint
+	if holder.State.Kind == stored.Tracking {
+		key = holder.State.Key
+	}
+	r := p.routeOf(key)
+	return FiledHit{Hit: hit, Issue: r.target().head(), Original: r.original, Holder: holder.Number, ThumbsDown: c.ThumbsDown}
 }
 
 // CountWeek totals a week's attempts. A hit counts its job even if GitHub no longer lists it.
@@ -101,13 +109,21 @@ func CountWeek(start time.Time, jobs []JobRun, hits []FiledHit) stored.Week {
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j JobRun) bool { return !InWeek(j.Ended, start) })
 	hitIn := map[attempt]bool{}
 	for _, h := range hits {
-		hitIn[attempt{h.Run, h.Attempt}] = true
-		if !slices.ContainsFunc(jobs, func(j JobRun) bool { return j.Job == h.Job }) {
-			jobs = append(jobs, JobRun{h.Run, h.Attempt, h.Job, h.JobName, h.Time, !h.Soft, h.Lane == stored.DefaultBranch})
+		if !h.Retried {
+			hitIn[attempt{h.Run, h.Attempt}] = true
 		}
+		at := slices.IndexFunc(jobs, func(j JobRun) bool { return j.Job == h.Job })
+		if at < 0 {
+			at = len(jobs)
+			jobs = append(jobs, JobRun{
+				Run: h.Run, Attempt: h.Attempt, Job: h.Job, Name: h.JobName, Runner: h.Runner,
+				Ended: h.Time, OnDefault: h.Lane == stored.DefaultBranch,
+			})
+		}
+		jobs[at].Red = jobs[at].Red || (!h.Soft && !h.Retried)
 	}
 	slices.SortFunc(jobs, func(a, b JobRun) int { return a.Ended.Compare(b.Ended) })
-	week := stored.Week{Start: start, Jobs: map[string][]int{}}
+	week := stored.Week{Start: start, Jobs: map[string][]int{}, Runners: countByRunner(jobs)}
 	results := map[attempt]result{}
 	for _, j := range jobs {
 		key := attempt{j.Run, j.Attempt}
@@ -133,6 +149,22 @@ func CountWeek(start time.Time, jobs []JobRun, hits []FiledHit) stored.Week {
 	return week
 }
 
+func countByRunner(jobs []JobRun) (counts []stored.JobCount) {
+	for _, j := range jobs {
+		at := slices.IndexFunc(counts, func(c stored.JobCount) bool { return c.Name == j.Name && slices.Equal(c.Runner, j.Runner) })
+		if at < 0 {
+			at, counts = len(counts), append(counts, stored.JobCount{Name: j.Name, Runner: j.Runner})
+		}
+		counts[at].Runs++
+	}
+	return counts
+}
+
+// fullyCounted leaves out the weeks that are in part estimated, of whose jobs only some are known.
+func fullyCounted(weeks []stored.Week) []stored.Week {
+	return slices.DeleteFunc(slices.Clone(weeks), func(w stored.Week) bool { return w.Estimated > 0 })
+}
+
 // StoredWeeks returns the totals in the digests, oldest first. A week's own digest has the last word on it.
 func (h *History) StoredWeeks() []stored.Week {
 	byStart := map[int64]stored.Week{}
@@ -153,7 +185,7 @@ func (h *History) DigestOf(start time.Time) *Issue {
 
 // HasHitsIn reports whether any hit of a week is on record.
 func (h *History) HasHitsIn(start time.Time) bool {
-	return slices.ContainsFunc(h.Issues, func(i *Issue) bool { return countIn(series{generations: []*Issue{i}}.hitTimes(), start) > 0 })
+	return slices.ContainsFunc(h.Issues, func(i *Issue) bool { return countIn(hitTimes([]*Issue{i}), start) > 0 })
 }
 
 func countIn(times []time.Time, start time.Time) (n int) {

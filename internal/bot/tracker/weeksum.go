@@ -12,6 +12,7 @@ func AddWeeks(a, b stored.Week) stored.Week {
 		Start: b.Start, Runs: a.Runs + b.Runs, Failed: a.Failed + b.Failed, Soft: a.Soft + b.Soft, Untriaged: a.Untriaged + b.Untriaged,
 		DefaultRuns: a.DefaultRuns + b.DefaultRuns, DefaultFailed: a.DefaultFailed + b.DefaultFailed,
 		DefaultRed: b.DefaultRed || (a.DefaultRed && b.DefaultRuns == 0), Jobs: map[string][]int{},
+		Runners: slices.Concat(a.Runners, b.Runners),
 	}
 	for _, part := range []stored.Week{a, b} {
 		for name, ends := range part.Jobs {

@@ -6,8 +6,8 @@ import (
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
 )
 
-// supersede rewrites the comment that a step left for the same cause, now that its job has finished.
-func (p Planner) supersede(o Occurrence, issue *Issue) Plan {
+// replaceProvisional rewrites the comment that a step left for the same cause, now that its job has finished.
+func (p Planner) replaceProvisional(o Occurrence, issue *Issue) Plan {
 	outdated := func(s stored.Sighting) bool { return s.Provisional && s.Key() == o.Hit.Key() }
 	if o.Hit.Provisional || issue.Locked || !slices.ContainsFunc(issue.Ledger().Recent, outdated) {
 		return nil
@@ -55,41 +55,6 @@ func (p Planner) Withdraw(final []Occurrence) Plan {
 					return Plan{Post{Issue: issue, Entry: stored.Entry{Hits: kept}, Replaces: c.ID}}
 				}
 			})
-		}, func() Plan { return p.settle(issue) })
+		}, func() Plan { return p.syncBlock(issue) })
 	})
-}
-
-// RecordPass plans a note of a job that passed, for each cause that failed its previous attempts: proof of a flake.
-func (p Planner) RecordPass(pass stored.Sighting) Plan {
-	failed := p.History.Sightings(func(s stored.Sighting) bool {
-		return s.Run == pass.Run && s.JobName == pass.JobName && s.Attempt < pass.Attempt
-	})
-	return firstOf(failed, func(s stored.Sighting) Plan {
-		proof := pass
-		proof.Fingerprint = s.Fingerprint
-		o := Occurrence{Hit: stored.Hit{Sighting: s}}
-		issue := p.route(o).target().head()
-		if issue == nil {
-			issue = p.History.Issues[slices.IndexFunc(p.History.Issues, func(i *Issue) bool { return i.has(s.Key()) })]
-		}
-		return first(issue.catchUp, func() Plan {
-			if p.History.hasPass(proof) || !issue.takesComments() {
-				return p.settle(issue)
-			}
-			return Plan{Post{Issue: issue, Entry: stored.Entry{Pass: &proof}}}
-		})
-	})
-}
-
-// KnowsOutcome reports whether a rerun has a hit or a pass on record.
-func (h *History) KnowsOutcome(run int64, attempt int) bool {
-	return len(h.Sightings(func(s stored.Sighting) bool {
-		proof := s
-		proof.Attempt = attempt
-		return s.Run == run && (s.Attempt == attempt || h.hasPass(proof))
-	})) > 0
-}
-
-func (h *History) hasPass(pass stored.Sighting) bool {
-	return slices.ContainsFunc(h.Issues, func(i *Issue) bool { return slices.Contains(i.Ledger().Passes, pass.PassKey()) })
 }
