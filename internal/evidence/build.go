@@ -6,6 +6,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // AddCluster adds an empty cluster. Path tells it from the snapshot's other clusters.
@@ -45,7 +46,8 @@ func (s *Snapshot) Link() {
 // StandIn returns the stand-in for an object that was not collected. Lookups do not find it.
 func (c *Cluster) StandIn(key Key) *Object {
 	if c.uncollected[key] == nil {
-		c.uncollected[key] = &Object{Key: key, Kind: key.Type, Cluster: c, Uncollected: true}
+		kind, group, _ := strings.Cut(key.Type, ".")
+		c.uncollected[key] = &Object{Key: key, Kind: kind, Group: group, Cluster: c, Uncollected: true}
 		c.Uncollected = append(c.Uncollected, c.uncollected[key])
 	}
 	return c.uncollected[key]

@@ -13,7 +13,7 @@ type Event struct {
 	Warning         bool
 	Reason, Message string
 	Count           int
-	// First and Last are zero where the source gives only ages.
+	// First and Last are zero where the source gives only ages, and nothing tells when it was printed.
 	First, Last time.Time
 	// ObjectUID tells apart objects that had one name.
 	ObjectUID string
@@ -26,7 +26,9 @@ type Event struct {
 	File string
 	Line int
 
-	text              string
+	text string
+	// aged is set when the source gives the ages below.
+	aged              bool
 	firstAge, lastAge time.Duration
 }
 
@@ -48,11 +50,20 @@ func NewEvent(doc *lazyyaml.Node) *Event {
 		UID:       doc.Str("metadata", "uid"), File: message.File, Line: message.Line, text: message.Text,
 	}
 	if doc.Get("lastSeenSeconds") != nil {
+		event.aged = true
 		event.lastAge = time.Duration(doc.Int("lastSeenSeconds")) * time.Second
 		event.firstAge = max(event.lastAge, time.Duration(doc.Int("firstSeenSeconds"))*time.Second)
 	}
 	detach(&event.Reason, &event.Message, &event.ObjectUID, &event.UID, &event.text, &event.About.Type, &event.About.Namespace, &event.About.Name)
 	return event
+}
+
+// Date gives an event that is known only by age its times, from when it was printed.
+func (e *Event) Date(printed time.Time) {
+	if e.aged && e.Last.IsZero() && !printed.IsZero() {
+		printed = printed.Truncate(time.Second)
+		e.First, e.Last = printed.Add(-e.firstAge), printed.Add(-e.lastAge)
+	}
 }
 
 // Age returns how long ago the event was last seen. It is 0 if that is unknown.

@@ -1,27 +1,16 @@
 package evidence
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 )
 
-// index drops repeats of an object, keeping the best source: YAML or JSON rather than kubectl's text.
 func (c *Cluster) index() {
-	slices.SortFunc(c.Objects, func(a, b *Object) int {
-		if order := a.compare(b.Key); order != 0 || a.FromText == b.FromText {
-			return cmp.Or(order, cmp.Compare(a.Group, b.Group), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-		}
-		if a.FromText {
-			return 1
-		}
-		return -1
-	})
-	c.Objects = slices.CompactFunc(c.Objects, func(a, b *Object) bool {
-		return a.Key == b.Key && (a.Group == b.Group || a.FromText || b.FromText)
-	})
+	c.adoptNamespaces()
+	c.dropRepeats()
 	c.byKey, c.byUID, c.byType = make(map[Key]*Object, len(c.Objects)), make(map[string]*Object, len(c.Objects)), map[string][]*Object{}
 	for _, object := range c.Objects {
 		if c.byKey[object.Key] == nil {
@@ -76,32 +65,50 @@ func (c *Cluster) inferOwner(object *Object) {
 	}
 }
 
+// attachEvents gives each event to its object, or to a stand-in for one that was not collected.
 func (c *Cluster) attachEvents() {
 	byObject := map[Key][]*Event{}
+	homes := c.namespacesByName()
 	for _, event := range c.events {
-		byObject[event.About] = append(byObject[event.About], event)
+		key := event.About
+		if kinds.Lookup(key.Type).ClusterScoped {
+			key.Namespace = ""
+		} else if key.Namespace == "" {
+			key.Namespace = homes[key]
+		}
+		byObject[key] = append(byObject[key], event)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(byObject), Key.compare) {
-		events := byObject[key]
 		object := c.Get(key.Type, key.Namespace, key.Name)
-		if object == nil && key.Type == "Pod" && slices.ContainsFunc(events, func(e *Event) bool { return e.Warning }) {
+		if object == nil && key.Type != "" && key.Name != "" {
 			object = c.StandIn(key)
 		}
 		if object != nil {
-			object.Events = distinct(append(object.Events, events...))
+			object.Events = distinct(append(object.Events, byObject[key]...))
 		}
 	}
 	c.events = nil
 }
 
-// distinct sorts events and keeps the latest of each: both APIs serve every event, and updates repeat it.
+// distinct sorts events and keeps the latest of each: both APIs serve every event, updates repeat it, and so does kubectl's text.
 func distinct(events []*Event) []*Event {
 	slices.SortFunc(events, func(a, b *Event) int { return b.compare(a) })
-	seen := map[[2]string]bool{}
+	type wording struct{ reason, message string }
+	// counts holds how often the events with an identity say that each thing happened.
+	counts := map[wording]int{}
+	for _, e := range events {
+		if said := (wording{e.Reason, e.Message}); e.UID != "" {
+			counts[said] = max(counts[said], e.Count)
+		}
+	}
+	seenUIDs, seenText := map[string]bool{}, map[wording]bool{}
 	events = slices.DeleteFunc(events, func(e *Event) bool {
-		text := [2]string{e.Reason, e.Message}
-		repeat := e.UID != "" && seen[[2]string{e.UID}] || e.UID == "" && seen[text]
-		seen[[2]string{e.UID}], seen[text] = true, true
+		said := wording{e.Reason, e.Message}
+		repeat := seenText[said] || e.Count <= counts[said]
+		if e.UID != "" {
+			repeat = seenUIDs[e.UID]
+		}
+		seenUIDs[e.UID], seenText[said] = true, true
 		return repeat
 	})
 	slices.Reverse(events)
@@ -132,40 +139,4 @@ func (s *Snapshot) joinClusters() {
 			}
 		}
 	}
-}
-
-// SettleTime gives a snapshot without a timestamp the latest time in it, and its logs their year.
-// Call it last, when the logs have their Pods.
-func (s *Snapshot) SettleTime(testsEnd time.Time) {
-	stamped := s.Stamped
-	for _, cluster := range s.Clusters {
-		for _, object := range cluster.Objects {
-			if !stamped {
-				s.Time = Latest(s.Time, object.lastChange())
-			}
-		}
-	}
-	near := cmp.Or(s.Time, testsEnd)
-	for _, log := range s.Logs {
-		if near := cmp.Or(near, log.End); !near.IsZero() {
-			log.SetYear(near)
-		}
-		if !stamped && log.Pod != nil && log.Dated() {
-			s.Time = Latest(s.Time, log.End)
-		}
-	}
-}
-
-func (o *Object) lastChange() time.Time {
-	latest := o.Created()
-	for _, condition := range o.Items("status", "conditions") {
-		latest = Latest(latest, Latest(condition.Time("lastTransitionTime"), condition.Time("lastHeartbeatTime")))
-	}
-	for _, container := range o.Items("status", "containerStatuses") {
-		latest = Latest(latest, Latest(container.Time("state", "running", "startedAt"), container.Time("lastState", "terminated", "finishedAt")))
-	}
-	if len(o.Events) > 0 {
-		latest = Latest(latest, o.Events[len(o.Events)-1].Last)
-	}
-	return latest
 }

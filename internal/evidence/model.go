@@ -37,6 +37,9 @@ type Snapshot struct {
 	Clusters []*Cluster
 	// Logs holds every log, whether or not it belongs to an object.
 	Logs []*Log
+
+	// byLoggedKey finds objects as controllers name them, by their kind in lower case.
+	byLoggedKey map[Key]*Object
 }
 
 // Cluster is one cluster in one Snapshot.
@@ -52,7 +55,7 @@ type Cluster struct {
 	Outages []Quote
 	// Objects is sorted by type, namespace and name.
 	Objects []*Object
-	// Uncollected holds the Pods that are known only from their events or logs.
+	// Uncollected holds stand-ins for the objects that are known only from their events or logs.
 	Uncollected []*Object
 
 	uncollected map[Key]*Object
@@ -84,11 +87,13 @@ func (c *Cluster) In(typ, namespace string) []*Object {
 		}
 		return 1
 	})
-	to := from
-	for to < len(all) && all[to].Namespace == namespace {
-		to++
-	}
-	return all[from:to]
+	length, _ := slices.BinarySearchFunc(all[from:], namespace, func(o *Object, namespace string) int {
+		if o.Namespace == namespace {
+			return -1
+		}
+		return 1
+	})
+	return slices.Clip(all[from : from+length])
 }
 
 // Collected reports whether the absence of an object of this type from the namespace means anything.
@@ -117,6 +122,10 @@ type Log struct {
 	Previous bool
 	// Guest names the machine whose console or system log this is.
 	Guest string
+	// Doubt says why the log's silence proves nothing, such as "its lines have no times". It is empty for a sound log.
+	Doubt string
+	// Misdated is set when the log had times that could not be right, and they were dropped.
+	Misdated bool
 }
 
 // Quote is a piece of the input with its position.

@@ -33,7 +33,7 @@ type Object struct {
 	// Events is sorted, the latest last.
 	Events []*Event
 	Logs   []*Log
-	// Uncollected marks a Pod that is known only from its events or its log.
+	// Uncollected marks a stand-in for an object that is known only from its events or its log.
 	Uncollected bool
 	// Versions holds every state that a recording saw, oldest first, also those after the snapshot's time.
 	Versions []Version
@@ -43,6 +43,12 @@ type Object struct {
 	Inert bool
 	// FromText marks an object that was rebuilt from kubectl's tables or descriptions, and so has only some of its fields.
 	FromText bool
+	// Printed marks an object whose state comes from a job log or a test report.
+	Printed bool
+	// Seen is when the object had this state, where that is known. Its age counts back from then.
+	Seen time.Time
+	// Earlier holds the other states that the evidence has of the object, which a later or fuller one displaced.
+	Earlier []*Object
 
 	owners []ownerRef
 }
@@ -154,16 +160,32 @@ func (o *Object) Label(key string) string { return o.Str("metadata", "labels", k
 
 // Created returns the time of creation, or the zero time.
 func (o *Object) Created() time.Time {
-	return Earliest(o.Time("metadata", "creationTimestamp"), o.Time("status", "startTime"))
+	stated := Earliest(o.Time("metadata", "creationTimestamp"), o.Time("status", "startTime"))
+	if age, known := o.statedAge(); known && stated.IsZero() && !o.Seen.IsZero() {
+		return o.Seen.Add(-age)
+	}
+	return stated
 }
 
 // Age returns how old the object is, if that is known.
 func (o *Object) Age(now time.Time) (time.Duration, bool) {
-	if o.Get("metadata", "ageSeconds") != nil {
-		return time.Duration(o.Int("metadata", "ageSeconds")) * time.Second, true
+	if age, known := o.statedAge(); known {
+		return age, true
 	}
-	created := o.Created()
-	return now.Sub(created), !created.IsZero() && !now.IsZero()
+	if created := o.Created(); !created.IsZero() && !now.IsZero() {
+		return now.Sub(created), true
+	}
+	// An object is at least as old as its events.
+	var least time.Duration
+	for _, event := range o.Events {
+		least = max(least, event.firstAge)
+	}
+	return least, least > 0
+}
+
+// statedAge returns the AGE of the object's row in a table.
+func (o *Object) statedAge() (time.Duration, bool) {
+	return time.Duration(o.Int("metadata", "ageSeconds")) * time.Second, o.Get("metadata", "ageSeconds") != nil
 }
 
 // Resolve follows a reference with a kind and a name, as in spec.infrastructureRef.

@@ -80,6 +80,9 @@ func lastReconcile(c *Context, o *evidence.Object, _ ...string) ref.Val {
 	if partial := slices.IndexFunc(sources, func(l *evidence.Log) bool { return l.CutOff || l.Crowded && history == nil }); partial >= 0 {
 		return c.unknown("`%s` is cut off or too crowded, so its silence proves nothing.", sources[partial].File)
 	}
+	if doubted := slices.IndexFunc(sources, func(l *evidence.Log) bool { return l.Doubt != "" }); doubted >= 0 {
+		return c.unknown("The silence of `%s` proves nothing: %s.", sources[doubted].File, sources[doubted].Doubt)
+	}
 	if history == nil {
 		return c.absent()
 	}

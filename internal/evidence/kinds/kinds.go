@@ -85,6 +85,14 @@ func Lookup(resource string) Info {
 	return byName[strings.ToLower(name)]
 }
 
+// Certain returns the kind of a resource such as "pods" or "deployment.apps", if that is beyond doubt.
+func Certain(resource string) string {
+	if info := Lookup(resource); !info.Vague {
+		return info.Kind
+	}
+	return ""
+}
+
 // Guess returns the kind of a resource, making it up from the name if it is not known.
 func Guess(resource string) string {
 	if info := Lookup(resource); info.Kind != "" {

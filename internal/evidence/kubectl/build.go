@@ -20,7 +20,10 @@ const (
 )
 
 func locate(n *lazyyaml.Node, at line) *lazyyaml.Node {
-	n.File, n.Line, n.Text = at.file, at.number, at.trimmed()
+	n.Line, n.Text = at.number, at.trimmed()
+	if at.from != nil {
+		n.File = at.from.File
+	}
 	return n
 }
 

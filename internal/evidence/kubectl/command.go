@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 )
 
 const (
@@ -41,6 +43,15 @@ var (
 	flagWords = strings.Fields("o output owide wide show sort no A context kubeconfig request")
 )
 
+func commandOf(from *Excerpt) command {
+	if !from.Embedded {
+		return commandFromPath(from.File)
+	}
+	c, known := commandFromEcho("$ kubectl " + from.Arguments)
+	c.filtered = c.filtered || !known
+	return c
+}
+
 func commandFromEcho(text string) (command, bool) {
 	match := echo.FindStringSubmatch(text)
 	if match == nil {
@@ -54,7 +65,12 @@ func commandFromEcho(text string) (command, bool) {
 			words = append(words, strings.Trim(word, `"'`))
 		}
 	}
-	return parseCommand(words, false), true
+	c := parseCommand(words, false)
+	// A variable that the shell had yet to expand says nothing.
+	if c.namespace != "" && !isName(c.namespace) {
+		c.namespace, c.filtered = "", true
+	}
+	return c, true
 }
 
 func commandFromPath(file string) command {
@@ -71,7 +87,7 @@ func commandFromPath(file string) command {
 	if c.kind == "" {
 		// The layouts are resource/namespace/name/, resource/name/ and resource/.
 		for _, folder := range folders[max(0, len(folders)-3):] {
-			if kind := knownKind(folder); kind != "" && (c.kind == "" || c.kind == kindNamespace) {
+			if kind := kinds.Certain(folder); kind != "" && (c.kind == "" || c.kind == kindNamespace) {
 				c.kind, c.filtered = kind, true
 			}
 		}
@@ -96,7 +112,7 @@ func parseCommand(words []string, spread bool) command {
 	verb := slices.IndexFunc(words, isVerb)
 	if verb < 0 || verb == len(words)-1 {
 		c.kind = kindInName(words)
-		c.guessed = c.kind != "" && knownKind(c.kind) == ""
+		c.guessed = c.kind != "" && kinds.Certain(c.kind) == ""
 		return c
 	}
 	c.verb = words[verb]
@@ -136,11 +152,11 @@ func endsNamespace(word string) bool {
 // kindInName finds the resource in a name such as "pods-wide" or "helm-releases".
 func kindInName(words []string) string {
 	whole := strings.Join(words, "")
-	if kind := knownKind(whole); kind != "" {
+	if kind := kinds.Certain(whole); kind != "" {
 		return kind
 	}
 	for _, word := range words {
-		if kind := knownKind(word); kind != "" && len(word) > 2 {
+		if kind := kinds.Certain(word); kind != "" && len(word) > 2 {
 			return kind
 		}
 	}

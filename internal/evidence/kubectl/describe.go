@@ -104,6 +104,7 @@ func (s *scanner) readDescription(lines []line) {
 	root.body = lines
 	about := sighting{kind: s.kindOfDescription(root), name: root.get("Name").value, place: s.command.place, at: lines[0]}
 	if about.kind == "" || !isName(about.name) {
+		s.found.unread = append(s.found.unread, s.from)
 		return
 	}
 	if namespace := root.get("Namespace"); namespace.label != "" {

@@ -10,6 +10,30 @@ import (
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
+// Collector gathers files for Read.
+type Collector struct{ excerpts []*Excerpt }
+
+func excerpt(path, text string) *Excerpt {
+	whole := &Excerpt{File: path, Unfinished: !strings.HasSuffix(text, "\n")}
+	for line := range strings.Lines(text) {
+		whole.Lines = append(whole.Lines, Line{len(whole.Lines) + 1, line})
+	}
+	return whole
+}
+
+func (c *Collector) Add(path string, data []byte) {
+	c.excerpts = append(c.excerpts, excerpt(path, string(data)))
+}
+
+func (c *Collector) Listed() []Listing { return Read(c.excerpts).Listed }
+
+func (c *Collector) Objects() (nodes []*lazyyaml.Node) {
+	for _, object := range Read(c.excerpts).Objects {
+		nodes = append(nodes, object.Node)
+	}
+	return nodes
+}
+
 // collect takes paths and contents in turn.
 func collect(files ...string) *Collector {
 	var c Collector

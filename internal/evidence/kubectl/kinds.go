@@ -35,14 +35,6 @@ const (
 	kindStorageClass   = "StorageClass"
 )
 
-// knownKind returns the kind of a resource such as "pods" or "deployment.apps", if that is beyond doubt.
-func knownKind(resource string) string {
-	if info := kinds.Lookup(resource); !info.Vague {
-		return info.Kind
-	}
-	return ""
-}
-
 // kindOfResource guesses the singular of a resource that is not known.
 func kindOfResource(resource string) string {
 	if kind := kinds.Guess(resource); isName(kind) {

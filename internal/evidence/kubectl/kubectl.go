@@ -15,9 +15,9 @@
 package kubectl
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
@@ -29,49 +29,51 @@ type Listing struct {
 	Namespace string
 }
 
-// Collector gathers the text of one cluster. The zero value is ready to use. It is not safe for
-// concurrent use.
-type Collector struct {
-	files  []file
-	result *result
+// Line is a line of kubectl's text, with its number in its file.
+type Line struct {
+	Number int
+	Text   string
 }
 
-type file struct {
-	path string
-	data []byte
+// Excerpt is kubectl's text as it stands in a file, alone or among other output.
+type Excerpt struct {
+	File  string
+	Lines []Line
+	// Unfinished is set when the last line has no line break, and so may have been cut short.
+	Unfinished bool
+	// Embedded is set when the file's name says nothing of the command. Arguments then holds what followed "kubectl", if that is known.
+	Embedded  bool
+	Arguments string
+	// Printed is when the text was printed, if that is known.
+	Printed time.Time
+	// EventsOnly is set when the objects have changed since, and only what happened to them still holds.
+	EventsOnly bool
 }
 
-type result struct {
-	objects []*lazyyaml.Node
-	listed  []Listing
+// Object is an object or an event, and the excerpt that says most about it.
+type Object struct {
+	*lazyyaml.Node
+	From *Excerpt
 }
 
-// Add keeps data, which the caller must not change afterwards, to be parsed on demand. An empty
-// file is worth adding although Sniff refuses it: named after its command, it is an empty listing.
-func (c *Collector) Add(path string, data []byte) {
-	c.files = append(c.files, file{path, data})
-	c.result = nil
+// Result is what the text of one cluster holds.
+type Result struct {
+	// Objects has one object for each kind, namespace and name, in that order.
+	Objects []Object
+	// Listed has the complete listings, empty ones too, in order of kind and namespace.
+	Listed []Listing
+	// Unread has the excerpts with a table or a description whose kind could not be told.
+	Unread []*Excerpt
 }
 
-// Objects returns one object for each kind, namespace and name, in that order. A description wins
-// over a table, which fills in what it lacks. The order of Add makes no difference.
-func (c *Collector) Objects() []*lazyyaml.Node { return c.parse().objects }
-
-// Listed returns the complete listings, empty ones too, in order of kind and namespace.
-func (c *Collector) Listed() []Listing { return c.parse().listed }
-
-func (c *Collector) parse() *result {
-	if c.result != nil {
-		return c.result
-	}
-	slices.SortFunc(c.files, func(a, b file) int {
-		return cmp.Or(cmp.Compare(a.path, b.path), bytes.Compare(a.data, b.data))
-	})
+// Read parses the text of one cluster. A description wins over a table, which fills in what it lacks,
+// and of two alike the later wins. The order of the excerpts makes no difference.
+// An empty file that is named after its command is an empty listing.
+func Read(excerpts []*Excerpt) Result {
 	var all findings
-	for _, f := range c.files {
-		scan(f, &all)
+	for _, excerpt := range slices.SortedStableFunc(slices.Values(excerpts), func(a, b *Excerpt) int { return cmp.Compare(a.File, b.File) }) {
+		scan(excerpt, &all)
 	}
 	all.resolve()
-	c.result = &result{objects: all.merged(), listed: all.listed()}
-	return c.result
+	return Result{Objects: all.merged(), Listed: all.listed(), Unread: slices.Compact(all.unread)}
 }

@@ -89,7 +89,6 @@ func TestUntidyText(t *testing.T) {
 	want := dump(collect("a.txt", clean))
 	for name, text := range map[string]string{
 		"CRLF":          strings.ReplaceAll(clean, "\n", "\r\n"),
-		"BOM":           "\ufeff" + clean,
 		"colours":       strings.ReplaceAll(clean, "Running", "\x1b[1;32mRunning\x1b[0m"),
 		"warnings":      strings.ReplaceAll(clean, "\nLabels:", "\nW0102 03:04:05.000000      17 warnings.go:70] deprecated\nLabels:"),
 		"no last break": strings.TrimSuffix(clean, "\n"),
@@ -120,7 +119,7 @@ func FuzzCollector(f *testing.F) {
 	f.Fuzz(func(t *testing.T, path, text string) {
 		Sniff([]byte(text))
 		c := collect(path, text)
-		lines, _ := splitLines(path, []byte(text))
+		lines, _ := cleanLines(excerpt(path, text))
 		source := map[int]string{}
 		for _, l := range lines {
 			source[l.number] = l.text

@@ -4,13 +4,11 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/flaketriage/flaketriage/internal/textenc"
 )
 
 // line is a line of a file, without colours and trailing space.
 type line struct {
-	file   string
+	from   *Excerpt
 	number int
 	text   string
 	indent int
@@ -29,17 +27,17 @@ var (
 	banner      = regexp.MustCompile(`^(={2,}>?|-{3,}|#{1,4}|\*{3,}) +\S`)
 )
 
-// splitLines returns the lines of data but for kubectl's own complaints, and whether any of those
+// cleanLines returns an excerpt's lines but for kubectl's own complaints, and whether any of those
 // says that output is missing. A complaint is kept where it continues a message.
-func splitLines(path string, data []byte) (lines []line, failed bool) {
-	text := strings.ToValidUTF8(string(textenc.Bytes(data)), "\uFFFD")
-	if strings.Contains(text, "\x1b") {
-		text = colourCode.ReplaceAllString(text, "")
-	}
-	number, inMessage := 0, false
-	for raw := range strings.Lines(text) {
-		number++
-		l := line{file: path, number: number, text: strings.TrimRightFunc(raw, unicode.IsSpace), unfinished: !strings.HasSuffix(raw, "\n")}
+func cleanLines(from *Excerpt) (lines []line, failed bool) {
+	inMessage := false
+	for i, raw := range from.Lines {
+		text := strings.ToValidUTF8(raw.Text, "\uFFFD")
+		if strings.Contains(text, "\x1b") {
+			text = colourCode.ReplaceAllString(text, "")
+		}
+		l := line{from: from, number: raw.Number, text: strings.TrimRightFunc(text, unicode.IsSpace)}
+		l.unfinished = from.Unfinished && i == len(from.Lines)-1
 		l.indent = len(l.text) - len(strings.TrimLeftFunc(l.text, unicode.IsSpace))
 		switch {
 		case l.indent > 0:

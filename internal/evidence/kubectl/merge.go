@@ -42,12 +42,15 @@ type listing struct {
 type findings struct {
 	sightings []*sighting
 	listings  []listing
+	unread    []*Excerpt
 }
 
 // add starts a sighting, and returns the body for the caller to fill.
 func (f *findings) add(s sighting) *lazyyaml.Node {
 	s.body = newMap(s.at)
-	f.sightings = append(f.sightings, &s)
+	if s.event || !s.at.from.EventsOnly {
+		f.sightings = append(f.sightings, &s)
+	}
 	return s.body
 }
 
@@ -133,7 +136,7 @@ func (s *sighting) identity() identity {
 	return id
 }
 
-func (f *findings) merged() []*lazyyaml.Node {
+func (f *findings) merged() []Object {
 	groups := map[identity][]*sighting{}
 	for _, s := range f.sightings {
 		id := s.identity()
@@ -142,19 +145,41 @@ func (f *findings) merged() []*lazyyaml.Node {
 	ids := slices.SortedFunc(maps.Keys(groups), func(a, b identity) int {
 		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
 	})
-	objects := make([]*lazyyaml.Node, len(ids))
+	objects := make([]Object, len(ids))
 	for i, id := range ids {
 		objects[i] = assemble(id, groups[id])
 	}
 	return objects
 }
 
-func assemble(id identity, group []*sighting) *lazyyaml.Node {
-	if group[0].event {
-		slices.SortStableFunc(group, func(a, b *sighting) int {
-			return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.body.Int(lastSeen), b.body.Int(lastSeen)))
-		})
+// compare orders the sightings of one object: the better source first, and of two alike the later.
+func (s *sighting) compare(other *sighting) int {
+	later := other.at.from.Printed.Compare(s.at.from.Printed)
+	if s.at.from.Embedded != other.at.from.Embedded {
+		// A collector's file has no time of its own, and is taken after the tests have printed theirs.
+		later = map[bool]int{false: -1, true: 1}[s.at.from.Embedded]
 	}
+	byRank := cmp.Compare(s.rank, other.rank)
+	if s.event {
+		return cmp.Or(later, byRank, cmp.Compare(s.body.Int(lastSeen), other.body.Int(lastSeen)))
+	}
+	order := cmp.Or(byRank, cmp.Compare(other.body.Int("metadata", "ageSeconds"), s.body.Int("metadata", "ageSeconds")), later,
+		cmp.Compare(other.restarts(), s.restarts()))
+	if order == 0 && s.at.from.File == other.at.from.File {
+		return cmp.Compare(other.at.number, s.at.number)
+	}
+	return order
+}
+
+func (s *sighting) restarts() (count int) {
+	for _, container := range s.body.Items("status", "containerStatuses") {
+		count += container.Int("restartCount")
+	}
+	return count
+}
+
+func assemble(id identity, group []*sighting) Object {
+	slices.SortStableFunc(group, (*sighting).compare)
 	best := group[0]
 	head := newMap(best.at)
 	put(head, best.at, "apiVersion", cmp.Or(best.body.Str("apiVersion"), kinds.Lookup(id.kind).APIVersion))
@@ -175,7 +200,7 @@ func assemble(id identity, group []*sighting) *lazyyaml.Node {
 	if i := slices.IndexFunc(group, func(s *sighting) bool { return s.rank == tabulated }); i >= 0 && !best.event {
 		locate(object, group[i].at)
 	}
-	return object
+	return Object{object, best.at.from}
 }
 
 // merge fills the first version of a node with what only later ones have. Conditions are told

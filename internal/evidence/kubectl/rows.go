@@ -121,6 +121,9 @@ func (s *scanner) readTable(t table) {
 	for _, row := range t.rows {
 		listed[s.readRow(kind, row)] = true
 	}
+	if kind == "" && len(listed) == 1 && listed[""] {
+		s.found.unread = append(s.found.unread, s.from)
+	}
 	if len(t.rows) == 0 {
 		listed[kind] = true
 	}
@@ -180,7 +183,7 @@ func (s *scanner) readRow(kind string, row *field) string {
 	name, isDefault := strings.CutSuffix(row.get(columnOfName).value, " (default)")
 	namesake := false
 	if resource, rest, ok := strings.Cut(name, "/"); ok {
-		kind, name = cmp.Or(knownKind(resource), spellKind(resource)), rest
+		kind, name = cmp.Or(kinds.Certain(resource), spellKind(resource)), rest
 		_, group, grouped := strings.Cut(resource, ".")
 		namesake = grouped && group != "extensions" && group != kinds.Lookup(kind).Group
 	}

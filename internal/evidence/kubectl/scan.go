@@ -2,6 +2,7 @@ package kubectl
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -19,13 +20,17 @@ var (
 
 // Sniff tells whether the start of a file looks like the text of `kubectl describe` or `kubectl get`.
 func Sniff(head []byte) bool {
-	lines, _ := splitLines("", head[:min(len(head), sniffBytes)])
+	var start Excerpt
+	for text := range strings.Lines(string(head[:min(len(head), sniffBytes)])) {
+		start.Lines = append(start.Lines, Line{Text: text})
+	}
+	lines, _ := cleanLines(&start)
 	preamble := 0
 	for i, l := range lines {
 		if l.text == "" {
 			continue
 		}
-		if startsDescription(lines[i:]) || isHeader(l.text) || noResources.MatchString(l.text) || headlessRow(l) != nil {
+		if startsDescription(lines[i:]) || IsHeader(l.text) || noResources.MatchString(l.text) || headlessRow(l) != nil {
 			return true
 		}
 		if preamble++; preamble > maxPreamble || foreignStart.MatchString(l.text) {
@@ -37,6 +42,7 @@ func Sniff(head []byte) bool {
 
 // scanner walks through one file, which may hold the output of several commands.
 type scanner struct {
+	from  *Excerpt
 	found *findings
 	// command is what is known about the command whose output is being read.
 	command command
@@ -46,10 +52,10 @@ type scanner struct {
 	tableKind string
 }
 
-func scan(f file, found *findings) {
-	lines, failed := splitLines(f.path, f.data)
-	s := scanner{found: found, command: commandFromPath(f.path), failed: failed}
-	if s.command.verb == verbGet && strings.TrimSpace(string(f.data[:min(len(f.data), sniffBytes)])) == "" {
+func scan(from *Excerpt, found *findings) {
+	lines, failed := cleanLines(from)
+	s := scanner{from: from, found: found, command: commandOf(from), failed: failed}
+	if s.command.verb == verbGet && !slices.ContainsFunc(from.Lines, func(l Line) bool { return strings.TrimSpace(l.Text) != "" }) {
 		// kubectl says "No resources found" on stderr.
 		s.list(s.command.kind, s.command.place)
 	}
@@ -66,7 +72,7 @@ func (s *scanner) read(lines []line) int {
 		s.readDescription(lines[:n])
 		return n
 	}
-	if isHeader(first.text) {
+	if IsHeader(first.text) {
 		n := extent(lines, func(l line) bool { return l.text == "" || banner.MatchString(l.text) })
 		s.readTable(parseTable(lines[:n]))
 		return n
@@ -98,7 +104,7 @@ func extent(lines []line, ends func(line) bool) int {
 		if l.indent > 0 {
 			continue
 		}
-		if ends(l) || startsDescription(lines[i:]) || isHeader(l.text) || echo.MatchString(l.text) || noResources.MatchString(l.text) {
+		if ends(l) || startsDescription(lines[i:]) || IsHeader(l.text) || echo.MatchString(l.text) || noResources.MatchString(l.text) {
 			return i
 		}
 	}
@@ -107,7 +113,7 @@ func extent(lines []line, ends func(line) bool) int {
 
 // list notes a complete listing, unless there is reason to doubt that it is one.
 func (s *scanner) list(kind string, where place) {
-	if kind != "" && !s.failed && !s.command.filtered {
+	if kind != "" && !s.failed && !s.command.filtered && !s.from.EventsOnly {
 		s.found.listings = append(s.found.listings, listing{kind, where})
 	}
 }

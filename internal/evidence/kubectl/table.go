@@ -30,8 +30,8 @@ var (
 	columnName = regexp.MustCompile(`^[A-Z][A-Z0-9 ()/_.%:-]*$`)
 )
 
-// isHeader tells the header of a `kubectl get` table from those of other tools.
-func isHeader(text string) bool {
+// IsHeader tells the header of a `kubectl get` table from those of other tools.
+func IsHeader(text string) bool {
 	if !strings.HasPrefix(text, "NAME") && !strings.HasPrefix(text, "LAST") && !strings.HasPrefix(text, "FIRST") {
 		return false
 	}

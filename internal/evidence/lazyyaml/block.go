@@ -1,6 +1,10 @@
 package lazyyaml
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
 
 // A full YAML parser reads a few megabytes a second, and a snapshot has tens of them. So block
 // maps and lists are split by indentation, one level at a time as they are asked for, and only
@@ -42,7 +46,10 @@ func splitBlock(parent *Node, source *span) []*Node {
 		kid, ok := simpleEntry(parent, entry, line, source.column)
 		if !ok {
 			// An entry that does not parse is lost alone: the rest of the object still counts.
-			whole, _ := parse(parent.File, strings.Repeat(" ", source.column)+entry, line, 0)
+			whole, err := parse(parent.File, strings.Repeat(" ", source.column)+entry, line, 0)
+			if err != nil {
+				parent.problem = &err
+			}
 			kids = append(kids, whole.Items()...)
 		} else if kid != nil {
 			kids = append(kids, kid)
@@ -89,13 +96,17 @@ func simpleEntry(parent *Node, entry string, line, column int) (node *Node, ok b
 	default:
 		return nil, false
 	}
-	if value == "" {
+	switch rest := entry[len(first)-len(value):]; {
+	case value == "":
 		node, ok = block(parent.File, below, line+1)
-	} else {
+	case len(rest) > maxParsed && (value[0] == '[' || value[0] == '{') && gjson.Valid(rest):
+		// Flow style of this size is JSON that a script has put into YAML.
+		node, ok = jsonNode(parent.File, gjson.Result{Type: gjson.JSON, Raw: rest}, line), true
+	default:
 		node, ok = scalar(strings.TrimRight(value, " "))
 		folded := !allBlank(below)
 		if ok && folded || !ok && strings.IndexByte(`"'|>`, value[0]) >= 0 {
-			node, ok = decodeText(entry[len(first)-len(value):], column)
+			node, ok = decodeText(rest, column)
 		}
 	}
 	if node != nil {

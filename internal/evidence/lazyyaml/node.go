@@ -36,6 +36,8 @@ type Node struct {
 	Text string
 
 	unread *span
+	// problem says why some of the kids could not be read.
+	problem *error
 }
 
 // span is source text whose kids have not been looked for yet. Most of a snapshot stays that way.
@@ -77,6 +79,14 @@ func (n *Node) kids() []*Node {
 		}
 	}
 	return n.Kids
+}
+
+// Problem says why some of the node's own members or items were left out. It is nil if none was.
+func (n *Node) Problem() error {
+	if n.kids(); n.problem == nil {
+		return nil
+	}
+	return *n.problem
 }
 
 // Size is the length of the node's source, or 0 once that has been read.

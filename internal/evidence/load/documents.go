@@ -1,19 +1,20 @@
 package load
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
-	"github.com/flaketriage/flaketriage/internal/evidence/archive"
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
-	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+	"github.com/flaketriage/flaketriage/internal/evidence/transcript"
 )
 
 // What an object and an event take in memory, beside their text.
@@ -23,150 +24,180 @@ var (
 	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"(apiVersion|kind|metadata|items)"\s*:`)
 	// yamlStart allows for comments, and for kubectl's warnings where stderr went into the file.
 	yamlStart = regexp.MustCompile(`^(\s*(#.*|---|Warning: .*|[IWE]\d{4} .*)\r?\n)*\s*(- )?(apiVersion|kind|metadata|items|action):`)
+	// anyDocumentStart and identityField find objects whose fields come in an unusual order, or in flow style.
+	anyDocumentStart = regexp.MustCompile(`^(\s*(#.*|---)\r?\n)*\s*(\[\s*)?(\{|(- )?[a-z]\w*:\s)`)
+	identityField    = regexp.MustCompile(`\b(apiVersion|involvedObject)"?: `)
+
+	errTooLarge = fmt.Errorf("only its first %d MiB of objects were read", transcript.MaxDocument>>20)
+	errNoKind   = errors.New("its objects state no kind, and its name gives none")
 )
 
 func isDocuments(head []byte) bool {
 	return yamlStart.Match(head) || jsonStart.Match(head) && !bytes.Contains(head, []byte(`"audit.k8s.io/`))
 }
 
-// readDocuments reads a file that holds objects and nothing else.
-func (l *loader) readDocuments(file archive.File, p place) error {
-	readErr := l.readAll(file)
-	found, err := l.addDocuments(file.Path, l.buffer.String(), 1, p)
-	if found == 0 && err == nil {
+func holdsOnlyDocuments(head []byte, p place) bool {
+	return p.isData() && anyDocumentStart.Match(head) && identityField.Match(head) && !bytes.Contains(head, []byte(`"audit.k8s.io/`))
+}
+
+// readDocuments reads a file that holds YAML or JSON and nothing else.
+func (l *loader) readDocuments(s *source, mustHoldObjects bool) error {
+	l.buffer.Reset()
+	size, readErr := l.buffer.ReadFrom(io.LimitReader(l.text, transcript.MaxDocument))
+	text := strings.TrimRight(l.buffer.String(), "\x00")
+	start := strings.TrimLeft(text, " \t\r\n[")
+	isJSON := strings.HasPrefix(start, "{") && strings.HasPrefix(strings.TrimLeft(start[1:], " \t\r\n"), `"`)
+	doc := transcript.Document{Text: text, JSON: isJSON, Line: 1, TooLarge: size == transcript.MaxDocument}
+	found, err := l.addDocument(s, doc, s.place.role != aside)
+	if found == 0 && err == nil && mustHoldObjects {
 		err = errors.New("it holds no Kubernetes object")
 	}
 	return cmp.Or(readErr, err)
 }
 
-var (
-	dumpStart  = []byte("==== START logs for ")
-	dumpEnd    = []byte("==== END logs for ")
-	dumpHeader = regexp.MustCompile(`^==== START logs for (?:container (\S+) of pod )?([^/ ]+)/(\S+) ====`)
-)
-
-// readDump reads objects, with logs between them as `kubectl cluster-info dump` prints them.
-// The objects are gathered, and the logs are streamed.
-func (l *loader) readDump(file archive.File, p place) error {
-	lines := bufio.NewReaderSize(file, logs.MaxLine)
-	var problem error
-	for number := 1; ; {
-		first := number
-		header, count, err := l.gather(lines)
-		_, parseErr := l.addDocuments(file.Path, l.buffer.String(), first, p)
-		if problem, number = cmp.Or(problem, parseErr), number+count+1; header == nil {
-			return cmp.Or(err, problem)
-		}
-		for ; err == nil; number++ {
-			var line []byte
-			if line, err = readLine(lines); bytes.Contains(line, dumpEnd) {
-				number++
-				break
-			}
-			l.builder.Add(number, line)
-		}
-		section := p
-		section.container, section.namespace, section.pod = header[1], header[2], header[3]
-		l.keepLog(file.Path, section, err != nil)
-	}
-}
-
-// gather fills the loader's buffer up to the next log's header, which it returns taken apart.
-func (l *loader) gather(lines *bufio.Reader) (header []string, count int, err error) {
-	l.buffer.Reset()
-	for l.buffer.Len() < maxDocument {
-		piece, err := lines.ReadSlice('\n')
-		if bytes.HasPrefix(piece, dumpStart) {
-			if header = dumpHeader.FindStringSubmatch(string(piece)); header != nil {
-				return header, count, nil
-			}
-		}
-		l.buffer.Write(piece)
-		switch {
-		case err == nil:
-			count++
-		case errors.Is(err, io.EOF):
-			return nil, count, nil
-		case !errors.Is(err, bufio.ErrBufferFull):
-			return nil, count, err
-		}
-	}
-	return nil, count, errTooLarge
-}
-
-// readLine returns the next line, or the start of one that is too long.
-func readLine(lines *bufio.Reader) ([]byte, error) {
-	line, more, err := lines.ReadLine()
-	if more {
-		line = bytes.Clone(line)
-	}
-	for more && err == nil {
-		_, more, err = lines.ReadLine()
-	}
-	return line, err
-}
-
-func (l *loader) addDocuments(file, text string, line int, p place) (found int, err error) {
+// addDocument adds the objects and events in a document. Unless it is trusted, they must bear the marks of a cluster:
+// a manifest, a template or an expected value is no evidence of what was there.
+func (l *loader) addDocument(s *source, doc transcript.Document, trusted bool) (found int, err error) {
 	parse := lazyyaml.YAML
-	if start := strings.TrimLeft(text, " \t\r\n"); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+	if doc.JSON {
 		parse = lazyyaml.JSON
 	}
-	docs, err := parse(file, text, line)
-	if strings.Contains(text[max(0, len(text)-300):], "] TRUNCATED: ") {
+	nodes, err := parse(s.path, doc.Text, doc.Line)
+	switch {
+	case doc.TooLarge:
+		err = errTooLarge
+	case strings.Contains(doc.Text[max(0, len(doc.Text)-300):], "] TRUNCATED: "):
 		err = lazyyaml.ErrCutOff
 	}
-	for _, doc := range docs {
-		found += l.addList(l.cluster(p), doc, "", p)
+	list := documents{loader: l, source: s, trusted: trusted}
+	for _, node := range nodes {
+		if doc.Numbers != nil {
+			renumber(node, doc)
+		}
+		list.add(node, "")
 	}
-	return found, err
+	if !trusted && list.found == 0 {
+		return 0, nil
+	}
+	return list.found, cmp.Or(err, list.err)
 }
 
-// addList adds an object, or the items of a list.
-func (l *loader) addList(cluster *evidence.Cluster, doc *lazyyaml.Node, kind string, p place) (found int) {
+// renumber gives each value the number that its line has in the file.
+func renumber(node *lazyyaml.Node, doc transcript.Document) {
+	for _, kid := range node.Items() {
+		renumber(kid, doc)
+	}
+	node.Line = doc.Numbers[min(max(node.Line-doc.Line, 0), len(doc.Numbers)-1)]
+}
+
+// documents adds parsed documents to a source.
+type documents struct {
+	*loader
+	source  *source
+	trusted bool
+	found   int
+	err     error
+}
+
+// add adds an object, or the items of a list.
+func (d *documents) add(doc *lazyyaml.Node, kind string) {
 	unread, size := *doc, doc.Size()
 	items := doc.Get("items")
 	if doc.Kind == lazyyaml.List {
 		items = doc
 	}
 	if items == nil || items.Kind != lazyyaml.List {
-		if doc.Str("kind") == "" && kind == "" {
-			kind = kindInPath(doc.File)
+		if err := doc.Problem(); err != nil && strings.HasSuffix(cmp.Or(doc.Str("kind"), "List"), "List") {
+			d.err = cmp.Or(d.err, err)
 		}
-		return l.add(cluster, doc, &unread, kind, size, p)
+		if d.trusted || isFromCluster(doc) {
+			d.addOne(doc, &unread, kind, size)
+		}
+		return
 	}
 	kind = strings.TrimSuffix(doc.Str("kind"), "List")
 	for _, item := range items.Items() {
-		if item.Kind == lazyyaml.Map && l.held <= maxHeld {
-			found += l.addList(cluster, item, kind, p)
+		if item.Kind == lazyyaml.Map && d.held <= maxHeld {
+			d.add(item, kind)
 		}
 	}
-	return found
+	d.err = cmp.Or(d.err, items.Problem())
 }
 
-// add indexes doc, and keeps its unread copy: what indexing has parsed is not worth its memory.
-func (l *loader) add(cluster *evidence.Cluster, doc, unread *lazyyaml.Node, kind string, size int, p place) (found int) {
-	if cmp.Or(doc.Str("kind"), kind) == "Event" {
+// isFromCluster looks for the fields that only an API server fills in.
+func isFromCluster(doc *lazyyaml.Node) bool {
+	meta := doc.Get("metadata")
+	return meta.Str("uid") != "" || meta.Str("resourceVersion") != "" || meta.Time("creationTimestamp").Year() > 1
+}
+
+// addOne indexes doc, and keeps its unread copy: what indexing has parsed is not worth its memory.
+func (d *documents) addOne(doc, unread *lazyyaml.Node, kind string, size int) {
+	if kind = cmp.Or(doc.Str("kind"), kind); kind == "" {
+		kind = cmp.Or(kindByShape(doc), kindInPath(doc.File))
+	}
+	if kind == "Event" {
+		d.found++
 		if event := evidence.NewEvent(doc); event != nil {
-			l.held += eventSize + len(event.Message)
-			cluster.AddEvent(event)
+			d.held += eventSize + len(event.Message)
+			d.source.events = append(d.source.events, event)
 		}
-		return 1
+		return
 	}
 	object := evidence.NewObject(doc, unread, kind)
 	if object == nil {
-		return 0
+		if kind == "" && isFromCluster(doc) && doc.Str("metadata", "name") != "" {
+			d.err = cmp.Or(d.err, errNoKind)
+		}
+		return
 	}
-	if l.held += objectSize; object.Node == unread {
-		l.held += size
+	if d.held += objectSize; object.Node == unread {
+		d.held += size
 	}
-	cluster.AddObject(object)
+	d.found++
+	d.source.objects = append(d.source.objects, object)
 	// A cozyreport's top level has a folder for each unhealthy object alone, which is no listing.
-	if p.crust || !isSingledOut(doc.File, object) {
-		cluster.MarkCollected(object.Type, object.Namespace)
+	if d.trusted && (d.source.place.crust || !isSingledOut(doc.File, object)) {
+		d.source.markListed(object.Type, object.Namespace)
 	}
-	return 1
+}
+
+func (s *source) markListed(typ, namespace string) {
+	if s.listed == nil {
+		s.listed = map[evidence.Key]bool{}
+	}
+	s.listed[evidence.Key{Type: typ, Namespace: namespace}] = true
 }
 
 func isSingledOut(file string, object *evidence.Object) bool {
 	return path.Base(path.Dir(file)) == object.Name && !strings.HasSuffix(stem(file), "s")
+}
+
+// kindByShape names the commonest kinds that a Go client writes without their kind.
+func kindByShape(doc *lazyyaml.Node) string {
+	switch {
+	case doc.Get("involvedObject") != nil || doc.Get("regarding") != nil:
+		return "Event"
+	case doc.Get("spec", "containers") != nil && doc.Get("status", "phase") != nil:
+		return "Pod"
+	case doc.Get("status", "nodeInfo") != nil:
+		return "Node"
+	}
+	return ""
+}
+
+// kindInPath takes a kind from the name of a file, such as "core_v1_pods.json" or "k8s-services-20260901.yaml", or else of its folder.
+func kindInPath(name string) string {
+	if kind := kinds.Certain(path.Base(path.Dir(name))); kind != "" && kind != "Namespace" {
+		return kind
+	}
+	base, _, _ := strings.Cut(path.Base(name), ".")
+	if kind := kinds.Certain(strings.ReplaceAll(base, "-", "")); kind != "" {
+		return kind
+	}
+	for _, word := range slices.Backward(words(base)) {
+		if kind := kinds.Certain(word); kind != "" && len(word) > 2 {
+			return kind
+		}
+	}
+	return kinds.Certain(path.Base(path.Dir(name)))
 }

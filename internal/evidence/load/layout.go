@@ -15,18 +15,24 @@ type place struct {
 	snapshot, root string
 	test, cluster  string
 	role           role
-	crust          bool
+	// crust marks a file of crust-gather's tree, and cozy one that only Cozystack's collector writes.
+	crust, cozy bool
+	// base and extension are those of the file before it was rotated or compressed.
+	base, extension string
 	// For a container's log. The Pod may have to be looked for among the words of the path.
 	namespace, pod, container string
 	previous                  bool
 	guest                     string
+	// instance tells apart the files that a node keeps for the runs of one container.
+	instance string
 }
 
 type role uint8
 
 const (
 	anyFile role = iota
-	skipped
+	// aside is a file that is expected to hold no evidence. It counts only if it has objects from a cluster, or is a Pod's log.
+	aside
 	logFile
 	timestampFile
 	softRedFile
@@ -36,27 +42,24 @@ const (
 
 var (
 	collectorNotes = regexp.MustCompile(`^(COLLECTION-.*\.txt|logs-UNAVAILABLE\.txt)$`)
-	// notEvidence matches what repeats other files, quotes the errors that it looks for, or holds secrets.
-	notEvidence = regexp.MustCompile(`^(READ-WARNINGS|KIND-NOT-SERVED|CONTAINER-.*|CAPTURE-.*|POD-STATE|capture-notes)\.txt$|` +
+	// asides matches what repeats other files, quotes the errors that it looks for, or holds manifests.
+	asides = regexp.MustCompile(`^(READ-WARNINGS|KIND-NOT-SERVED|CONTAINER-.*|CAPTURE-.*|POD-STATE|capture-notes)\.txt$|` +
 		`^crust-gather.*\.log$|^(helm-release|apis?|.*-log-metadata)\.json$|^app-versions\.yaml$|-cluster-template\.yaml$|\.(html|insecure\.log)$`)
-	launcherPod = regexp.MustCompile(`^virt-launcher-(.+)-[a-z0-9]{5}$`)
+	containerFile = regexp.MustCompile(`^([a-z0-9.-]+)_([a-z0-9-]+)_([a-z0-9-]+)-([0-9a-f]{64})\.log$`)
+	launcherPod   = regexp.MustCompile(`^virt-launcher-(.+)-[a-z0-9]{5}$`)
 )
 
 func locate(name string) place {
+	name = plainName(name)
 	parts := strings.Split(name, "/")
-	var p place
-	from := 0
-	if at := slices.Index(parts, "snapshots"); at >= 0 && at+2 < len(parts) {
-		p.test, from = parts[at+1], at+2
-		p.snapshot = join(name, parts, from)
-	}
-	if p.inCrustGather(name, parts, from) {
-		return p
-	}
 	base := parts[len(parts)-1]
+	p := place{base: base, extension: strings.ToLower(path.Ext(base))}
+	inTree := p.inCrustGather(name, parts)
+	p.inSnapshots(name, parts)
 	switch {
-	case notEvidence.MatchString(base), slices.Contains(parts, "repository") && slices.Contains(parts, "_artifacts"):
-		p.role = skipped
+	case inTree:
+	case asides.MatchString(base), slices.Contains(parts, "repository") && slices.Contains(parts, "_artifacts"):
+		p.role = aside
 	case collectorNotes.MatchString(base):
 		p.role = collectorNote
 	case strings.HasPrefix(base, "SOFT-RED-"):
@@ -66,6 +69,30 @@ func locate(name string) place {
 		p.inLogFolder(parts)
 	}
 	return p
+}
+
+// inSnapshots reads snapshots/<test>/…. Whether that is a test is settled later, from all the files.
+func (p *place) inSnapshots(name string, parts []string) {
+	at := slices.Index(parts, "snapshots")
+	if at < 0 || at+2 >= len(parts) || at > 0 && parts[at-1] == "namespaces" {
+		return
+	}
+	folder := join(name, parts, at+2)
+	if p.crust && len(p.root) < len(folder) {
+		return
+	}
+	p.test, p.snapshot = parts[at+1], folder
+	p.cozy = at > 0 && strings.HasPrefix(parts[at-1], "cozyreport") || strings.HasPrefix(parts[at+2], "tenant-") || parts[at+2] == "previous-logs"
+}
+
+// isData reports whether the file is named as data, source or a document, and not as a log.
+func (p place) isData() bool {
+	return slices.Contains(strings.Fields(".json .yaml .yml .xml .md .go .sh .toml .csv .crt .key .pem .html"), p.extension)
+}
+
+// isNote reports whether the file may be one of the explanations that a test's diagnostics write beside their figures.
+func (p place) isNote() bool {
+	return p.test != "" && p.extension == ".txt" && !strings.Contains(p.base, "goroutine") && !strings.Contains(p.base, "metrics")
 }
 
 // join returns the first n parts of name.
@@ -78,9 +105,9 @@ func join(name string, parts []string, n int) string {
 }
 
 // inCrustGather goes by the end of the path, since the root can lie at any depth.
-func (p *place) inCrustGather(name string, parts []string, from int) bool {
+func (p *place) inCrustGather(name string, parts []string) bool {
 	n := len(parts)
-	at := func(back int, word string) bool { return n-back >= from && parts[n-back] == word }
+	at := func(back int, word string) bool { return n >= back && parts[n-back] == word }
 	base, depth := parts[n-1], 0
 	switch {
 	case base == "collected.timestamp":
@@ -150,10 +177,15 @@ func (p *place) inLogFolder(parts []string) {
 		if names := strings.Split(stem(base), "_"); len(names) == 3 {
 			p.role, p.namespace, p.pod, p.container, p.previous = logFile, names[0], names[1], names[2], true
 		}
+	case containerFile.MatchString(base):
+		// A copy of a node's /var/log/containers.
+		names := containerFile.FindStringSubmatch(base)
+		p.role, p.pod, p.namespace, p.container, p.instance, p.guest = logFile, names[1], names[2], names[3], names[4], ""
 	case at(4, "pods"):
 		// A copy of a node's /var/log/pods: <namespace>_<pod>_<uid>/<container>/<instance>.log.
 		if names := strings.Split(parts[n-3], "_"); len(names) == 3 {
 			p.role, p.namespace, p.pod, p.container, p.guest = logFile, names[0], names[1], parts[n-2], ""
+			p.instance = base
 		}
 	}
 }
@@ -163,22 +195,4 @@ func guestOf(pod string) string {
 		return match[1]
 	}
 	return pod
-}
-
-func stem(base string) string { return strings.TrimSuffix(base, path.Ext(base)) }
-
-// kindsByPlural names the kind of a list whose items leave it out, from the name of its file or folder.
-var kindsByPlural = map[string]string{
-	"pods": "Pod", "nodes": "Node", "events": "Event", "services": "Service", "endpoints": "Endpoints", "namespaces": "Namespace",
-	"deployments": "Deployment", "replicasets": "ReplicaSet", "statefulsets": "StatefulSet", "daemonsets": "DaemonSet", "jobs": "Job",
-	"pvcs": "PersistentVolumeClaim", "persistentvolumeclaims": "PersistentVolumeClaim", "pvs": "PersistentVolume",
-	"persistentvolumes": "PersistentVolume", "resourcequotas": "ResourceQuota",
-}
-
-func kindInPath(name string) string {
-	base := stem(path.Base(name))
-	if kind := kindsByPlural[strings.ToLower(base[strings.LastIndexByte(base, '_')+1:])]; kind != "" {
-		return kind
-	}
-	return kindsByPlural[path.Base(path.Dir(name))]
 }

@@ -1,236 +1,232 @@
 package load
 
 import (
+	"bufio"
 	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/archive"
 	"github.com/flaketriage/flaketriage/internal/evidence/kubectl"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
-	"github.com/flaketriage/flaketriage/internal/textenc"
+	"github.com/flaketriage/flaketriage/internal/evidence/transcript"
 )
 
 const (
 	// maxHeld bounds the memory that objects and digests may take.
 	maxHeld = 1536 << 20
-	// maxDocument bounds a file of objects, which is read whole.
-	maxDocument = 256 << 20
+	// headSize is how much of a file tells its format.
+	headSize = 4 << 10
 )
 
 // loader builds a Report from files, which may come in any order.
 type loader struct {
-	report    evidence.Report
-	snapshots map[string]*evidence.Snapshot
-	clusters  map[[2]string]*evidence.Cluster
-	texts     map[*evidence.Cluster]*kubectl.Collector
-	logs      map[*evidence.Snapshot][]placedLog
-	results   []testlog.Result
-	builder   *logs.Builder
-	splitter  logs.Splitter
-	buffer    bytes.Buffer
-	held      int
+	report     evidence.Report
+	sources    []*source
+	outputs    []*testOutput
+	recordings []*recording.Recording
+	held       int
+
+	patterns *logs.Patterns
+	// These keep their buffers from one file to the next.
+	builder  *logs.Builder
+	splitter logs.Splitter
+	text     *bufio.Reader
+	buffer   bytes.Buffer
+}
+
+// source is what one file holds. Which cluster that belongs to is settled when all files have been read.
+type source struct {
+	path    string
+	place   place
+	objects []*evidence.Object
+	events  []*evidence.Event
+	texts   []*kubectl.Excerpt
+	logs    []*foundLog
+	// listed holds the types and namespaces of which it has every object, as Keys without names.
+	listed map[evidence.Key]bool
+	// stamp is the time of the snapshot, where the file states it.
+	stamp time.Time
+	// summary marks the summary at a cozyreport's top level.
+	summary bool
 }
 
 // newLoader returns a loader that looks for the given patterns in every log.
 func newLoader(patterns *logs.Patterns) *loader {
 	return &loader{
-		report: evidence.Report{Outputs: map[string]*logs.Digest{}}, snapshots: map[string]*evidence.Snapshot{}, clusters: map[[2]string]*evidence.Cluster{},
-		texts: map[*evidence.Cluster]*kubectl.Collector{}, logs: map[*evidence.Snapshot][]placedLog{}, builder: logs.NewBuilder(patterns),
+		report:   evidence.Report{Outputs: map[string]*logs.Digest{}},
+		patterns: patterns, builder: logs.NewBuilder(patterns), text: bufio.NewReaderSize(nil, logs.MaxLine),
 	}
 }
 
-// Visit reads one file.
+// Visit reads one file. This is where its bytes become text.
 func (l *loader) Visit(file archive.File) error {
 	if l.held > maxHeld {
 		return archive.LimitError(fmt.Sprintf("its objects and logs take more than %d MiB of memory", maxHeld>>20))
 	}
-	p := locate(file.Path)
-	if p.role == skipped {
-		return nil
+	decoded := transform.NewReader(file.Reader, unicode.BOMOverride(transform.Nop))
+	l.text.Reset(decoded)
+	// The decoder gives any error again, when the file is read.
+	head, _ := l.text.Peek(headSize)
+	if recording.Is(head) {
+		return l.readRecording(file.Path)
 	}
-	file.Head, file.Reader = textenc.Bytes(file.Head), textenc.Reader(file.Reader)
-	snapshot := l.snapshot(p)
-	switch p.role {
+	s := &source{path: file.Path, place: locate(file.Path)}
+	if isBinary(head, s.place) {
+		return binaryProblem(head, s.place)
+	}
+	l.sources = append(l.sources, s)
+	switch s.place.role {
 	case logFile:
-		return l.readLog(file, p)
+		return l.readLog(s, head)
 	case timestampFile:
-		at, _ := time.Parse("2006-01-02 15:04:05.999999999 MST", strings.Trim(string(file.Head), "\" \r\n"))
-		l.cluster(p)
-		snapshot.Time, snapshot.Stamped = evidence.Latest(snapshot.Time, at.UTC()), snapshot.Stamped || !at.IsZero()
-	case softRedFile:
-		snapshot.SoftRed = true
+		stamp, _ := time.Parse("2006-01-02 15:04:05.999999999 MST", strings.Trim(string(head), "\" \r\n\x00"))
+		s.stamp = stamp.UTC()
 	case collectorNote:
-		first, _, _ := strings.Cut(strings.TrimSpace(string(file.Head)), "\n")
+		first, _, _ := strings.Cut(strings.TrimSpace(string(head)), "\n")
 		l.gap("The collector reports trouble in `%s`: %s", file.Path, first)
+	case softRedFile:
 	default:
-		return l.readByContent(file, p)
+		return l.readByContent(s, head, file.From != nil)
 	}
 	return nil
 }
 
-func (l *loader) readByContent(file archive.File, p place) error {
-	head := file.Head
+func (l *loader) readByContent(s *source, head []byte, inContainer bool) error {
 	switch {
 	case len(head) == 0:
 		// An empty file that is named for a `kubectl get` is an empty listing.
-		if strings.Contains(path.Base(file.Path), "get") {
-			return l.readText(file, p)
+		if strings.Contains(path.Base(s.path), "get") {
+			s.texts = append(s.texts, &kubectl.Excerpt{File: s.path})
 		}
-	case p.crust:
-		return l.readDocuments(file, p)
+	case s.place.crust:
+		return l.readDocuments(s, true)
 	case bytes.HasPrefix(head, []byte("# Cozystack E2E Diagnostic Summary")):
-		l.readSummary(head, p)
-	case bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0:
-		// Binary: a core dump, an image, a database.
-	case testlog.IsChainsawReport(head):
-		l.readResults(file, testlog.ReadChainsawReport)
-	case isDocuments(head), bytes.HasPrefix(head, dumpStart):
-		return l.readDump(file, p)
+		s.summary, s.stamp = true, summaryTime(head)
+	case isHTML(head):
 	case isEventLog(head):
-		return l.readEventLog(file, p)
+		return l.readEventLog(s)
 	case testlog.IsJUnit(head):
-		l.readResults(file, testlog.ReadJUnit)
+		l.readTests(s, l.text, testlog.ReadJUnit, nil)
+	case testlog.IsChainsawReport(head):
+		l.readTests(s, l.text, testlog.ReadChainsawReport, nil)
+	case isDocuments(head):
+		return l.readMixed(s, transcript.Script, true)
 	case testlog.IsJobLog(head):
-		l.readResults(file, testlog.ReadLog)
+		l.readJobLog(s, l.text, inContainer)
+	case holdsOnlyDocuments(head, s.place):
+		return l.readDocuments(s, false)
 	case kubectl.Sniff(head):
-		return l.readText(file, p)
-	case mayBeLog(file.Path, p):
-		return l.readLog(file, p)
+		return l.readMixed(s, transcript.Kubectl, false)
+	case framingOf(head, s.path) != logs.Unframed:
+		return l.readLog(s, head)
+	default:
+		return l.readMixed(s, transcript.Script, false)
 	}
 	return nil
 }
 
-// mayBeLog leaves out data files, and the explanations that a test's diagnostics write beside their figures.
-func mayBeLog(name string, p place) bool {
-	switch path.Ext(name) {
-	case ".json", ".yaml", ".yml", ".xml", ".md", ".go", ".sh", ".toml", ".csv", ".crt", ".key", ".pem":
-		return false
-	case ".txt":
-		return p.test == "" || strings.Contains(name, "goroutine") || strings.Contains(name, "metrics")
+func (l *loader) readRecording(name string) error {
+	read, err := recording.Read(name, l.text)
+	if read != nil {
+		l.recordings = append(l.recordings, read)
 	}
-	return true
+	return err
 }
 
-func (l *loader) readSummary(head []byte, p place) {
-	snapshot := l.snapshot(p)
-	snapshot.Late = true
-	if _, rest, found := strings.Cut(string(head), "Generated: "); found {
-		line, _, _ := strings.Cut(rest, "\n")
-		if at, err := time.Parse(time.RFC3339, strings.TrimSpace(line)); err == nil {
-			snapshot.Time, snapshot.Stamped = at.UTC(), true
-		}
-	}
+func summaryTime(head []byte) time.Time {
+	_, rest, _ := strings.Cut(string(head), "Generated: ")
+	line, _, _ := strings.Cut(rest, "\n")
+	at, _ := time.Parse(time.RFC3339, strings.TrimSpace(line))
+	return at.UTC()
 }
 
-func (l *loader) readEventLog(file archive.File, p place) error {
-	log := eventLog{file: file.Path}
-	err := l.splitter.Each(file, func(number int, line []byte) {
+func isHTML(head []byte) bool {
+	start := bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 64)]))
+	return bytes.HasPrefix(start, []byte("<!doctype html")) || bytes.HasPrefix(start, []byte("<html"))
+}
+
+var (
+	textExtensions = []string{".log", ".txt", ".out", ".yaml", ".yml", ".json", ".xml"}
+	// unreadArchives are the formats of archives and compression that package archive does not open.
+	unreadArchives = []string{".7z", ".rar", ".lz4", ".lz", ".lzma", ".br", ".sz", ".z", ".journal"}
+)
+
+// isBinary allows a file that is named as text some NULs: consoles write them, and so does a log that was truncated in place.
+func isBinary(head []byte, p place) bool {
+	const tolerated = 8
+	if slices.Contains(unreadArchives, p.extension) || isAppleDouble(head) {
+		return true
+	}
+	text := bytes.Trim(head[:min(len(head), 512)], "\x00")
+	zeros := bytes.Count(text, []byte{0})
+	if slices.Contains(textExtensions, p.extension) {
+		return zeros > len(text)/tolerated
+	}
+	return zeros > 0 || len(text) == 0 && len(head) > 0
+}
+
+// isAppleDouble recognises the "._name" files in which macOS archives keep attributes.
+func isAppleDouble(head []byte) bool { return bytes.HasPrefix(head, []byte("\x00\x05\x16\x07")) }
+
+// binaryProblem is nil for what never looked like evidence, such as an image or a database.
+func binaryProblem(head []byte, p place) error {
+	switch {
+	case isAppleDouble(head):
+		return nil
+	case slices.Contains(unreadArchives, p.extension):
+		return fmt.Errorf("the %s format is not read", p.extension)
+	case slices.Contains(textExtensions, p.extension):
+		return errors.New("it is neither UTF-8 text nor UTF-16 with a byte order mark")
+	}
+	return nil
+}
+
+func (l *loader) readEventLog(s *source) error {
+	log := eventLog{file: s.path}
+	err := l.splitter.Each(l.text, func(number int, line []byte) {
 		if l.held += eventSize / 4; l.held <= maxHeld {
 			log.add(number, line)
 		}
 	})
-	cluster := l.cluster(p)
-	for _, event := range log.events {
-		cluster.AddEvent(event)
-	}
+	s.events = log.events
 	return err
 }
 
-func (l *loader) readLog(file archive.File, p place) error {
-	err := l.splitter.Each(file, l.builder.Add)
-	l.keepLog(file.Path, p, err != nil)
-	return err
-}
-
-func (l *loader) keepLog(name string, p place, cutOff bool) {
-	digest := l.builder.Finish()
-	digest.CutOff = digest.CutOff || cutOff
-	if digest.Lines <= 2 && len(digest.Tail) > 0 && isKubectlError(digest.Tail[0].Text) {
-		return
-	}
-	if p.root != "" {
-		l.cluster(p)
-	}
-	l.held += digest.Size()
-	snapshot := l.snapshot(p)
-	log := &evidence.Log{Digest: digest, File: name, Container: p.container, Previous: p.previous, Guest: p.guest}
-	l.logs[snapshot] = append(l.logs[snapshot], placedLog{log, p})
-}
-
-// isKubectlError reports whether a log holds only the reason why it could not be fetched.
-func isKubectlError(line string) bool {
-	line = strings.TrimPrefix(line, "Error: ")
-	for _, start := range [...]string{"Error from server", "unable to retrieve container logs", "Request log error", "kubectl exited", "Unable to connect to the server"} {
-		if strings.HasPrefix(line, start) {
-			return true
+// readLine returns the next line without its line break. A line is cut at logs.MaxLine unless wanted says, of its start, to keep it.
+// The line is valid until the next read.
+func (l *loader) readLine(wanted func(start []byte) bool) ([]byte, error) {
+	line, err := l.text.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		whole := wanted(line)
+		l.buffer.Reset()
+		l.buffer.Write(line)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			if line, err = l.text.ReadSlice('\n'); whole && l.buffer.Len() <= transcript.MaxDocument {
+				l.buffer.Write(line)
+			}
 		}
+		line = l.buffer.Bytes()
 	}
-	return false
+	return bytes.Trim(line, "\r\n\x00"), err
 }
 
-func (l *loader) readResults(file archive.File, read func(string, io.Reader, func(testlog.Line)) testlog.Result) {
-	name := file.Path
-	var text []byte
-	l.results = append(l.results, read(name, file, func(line testlog.Line) {
-		// What is dumped after a failure is other objects' noise, and not the test's own output.
-		if !line.Diagnostic && !line.Echo {
-			text = append(text[:0], line.Text...)
-			l.builder.AddDated(line.Number, text, line.Time)
-		}
-	}))
-	digest := l.builder.Finish()
-	l.held += digest.Size()
-	l.report.Outputs[name] = digest
-}
-
-func (l *loader) readText(file archive.File, p place) error {
-	const parsedPerByte = 8
-	err := l.readAll(file)
-	cluster := l.cluster(p)
-	if l.texts[cluster] == nil {
-		l.texts[cluster] = &kubectl.Collector{}
+func withoutEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
 	}
-	l.held += parsedPerByte * l.buffer.Len()
-	l.texts[cluster].Add(file.Path, bytes.Clone(l.buffer.Bytes()))
 	return err
-}
-
-var errTooLarge = fmt.Errorf("only its first %d MiB of objects were read", maxDocument>>20)
-
-// readAll fills the loader's buffer.
-func (l *loader) readAll(from io.Reader) error {
-	l.buffer.Reset()
-	if n, err := l.buffer.ReadFrom(io.LimitReader(from, maxDocument)); err != nil || n < maxDocument {
-		return err
-	}
-	return errTooLarge
-}
-
-func (l *loader) snapshot(p place) *evidence.Snapshot {
-	snapshot := l.snapshots[p.snapshot]
-	if snapshot == nil {
-		snapshot = &evidence.Snapshot{Folder: p.snapshot, Test: p.test}
-		l.snapshots[p.snapshot] = snapshot
-	}
-	return snapshot
-}
-
-func (l *loader) cluster(p place) *evidence.Cluster {
-	key := [2]string{p.snapshot, p.root}
-	cluster := l.clusters[key]
-	if cluster == nil {
-		cluster = l.snapshot(p).AddCluster(cmp.Or(p.cluster, "cluster"), p.root)
-		l.clusters[key] = cluster
-	}
-	cluster.Servable = cluster.Servable || p.crust
-	return cluster
 }
 
 func (l *loader) gap(format string, args ...any) {

@@ -10,7 +10,6 @@ import (
 	"github.com/flaketriage/flaketriage/internal/evidence/archive"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
-	"github.com/flaketriage/flaketriage/internal/textenc"
 )
 
 // Reader reads evidence for one set of log patterns.
@@ -38,23 +37,12 @@ func (r *Reader) ReadFS(ctx context.Context, fsys fs.FS) (*evidence.Report, erro
 
 func (r *Reader) read(walk func(*archive.Walker) ([]string, error)) (*evidence.Report, error) {
 	loader := newLoader(r.patterns)
-	var recordings []*recording.Recording
-	visit := func(file archive.File) error {
-		if !recording.Is(textenc.Bytes(file.Head)) {
-			return loader.Visit(file)
-		}
-		read, err := recording.Read(file.Path, textenc.Reader(file.Reader))
-		if read != nil {
-			recordings = append(recordings, read)
-		}
-		return err
-	}
-	gaps, err := walk(&archive.Walker{Limits: archive.DefaultLimits, Visit: visit, Progress: r.Progress})
+	gaps, err := walk(&archive.Walker{Limits: archive.DefaultLimits, Visit: loader.Visit, Progress: r.Progress})
 	if err != nil {
 		return nil, err
 	}
 	report := loader.Finish()
-	recording.AddTo(report, recordings, r.patterns)
+	recording.AddTo(report, loader.recordings, r.patterns)
 	report.Gaps = append(report.Gaps, gaps...)
 	return report, nil
 }

@@ -27,6 +27,7 @@ type Builder struct {
 	tail       [tailLines]heldLine
 	tailed     int
 	inUsage    bool
+	stored     runtimeLines
 	joined     heldLine
 	candidates []int
 }
@@ -45,7 +46,12 @@ func NewBuilder(patterns *Patterns) *Builder {
 // Add takes the next line of the log.
 func (b *Builder) Add(number int, line []byte) {
 	b.digest.Lines++
-	line = Uncoloured(line)
+	if number, line = b.stored.join(number, line); number != 0 {
+		b.addWhole(number, Uncoloured(line))
+	}
+}
+
+func (b *Builder) addWhole(number int, line []byte) {
 	opens := bytes.HasSuffix(line, []byte("=<"))
 	if b.joined.number == 0 {
 		if opens {
@@ -59,8 +65,7 @@ func (b *Builder) Add(number int, line []byte) {
 	_, payload := cutPrefix(line)
 	if len(payload) > 0 && payload[0] != '\t' && payload[0] != ' ' {
 		b.flush()
-		b.digest.Lines--
-		b.Add(number, line)
+		b.addWhole(number, line)
 		return
 	}
 	closes := bytes.HasPrefix(payload, []byte(" >"))
@@ -90,6 +95,7 @@ func (b *Builder) entry(number int, line []byte) {
 	stamp, payload := cutPrefix(line)
 	if b.digest.Start.IsZero() && b.digest.Lines <= clockWithin {
 		b.digest.Start = b.clock.of(stamp, payload)
+		b.digest.Zoneless = !b.digest.Start.IsZero() && !b.clock.zoned
 	}
 	b.match(payload, func(offset int) Line {
 		return Line{number, keptAround(payload, offset), b.clock.of(stamp, payload)}
@@ -184,6 +190,9 @@ func template(line string) uint64 {
 
 // Finish returns the digest of the lines so far, and starts the next.
 func (b *Builder) Finish() *Digest {
+	if number, line := b.stored.flush(); number != 0 {
+		b.addWhole(number, Uncoloured(line))
+	}
 	b.flush()
 	digest := b.digest
 	for i := max(0, b.tailed-tailLines); i < b.tailed; i++ {

@@ -36,6 +36,8 @@ func cutPrefix(line []byte) (stamp, payload []byte) {
 type clock struct {
 	minute [16]byte
 	unix   int64
+	// zoned says whether the last time that was read named its zone.
+	zoned bool
 }
 
 // of returns the time of a line, preferring the prefix's. It is zero where the line has none.
@@ -43,7 +45,7 @@ func (c *clock) of(stamp, payload []byte) time.Time {
 	if at := c.dateTime(stamp); !at.IsZero() {
 		return at
 	}
-	if isKlog(payload) {
+	if c.zoned = false; isKlog(payload) {
 		return atDay(noYear, number(payload[1:3]), number(payload[3:5]), payload[6:])
 	}
 	if at := c.dateTime(bytes.TrimPrefix(payload, []byte("["))); !at.IsZero() {
@@ -56,6 +58,7 @@ func (c *clock) of(stamp, payload []byte) time.Time {
 				return found
 			}
 			if found := epoch(value); !found.IsZero() {
+				c.zoned = true
 				return found
 			}
 		}
@@ -80,6 +83,7 @@ func (c *clock) dateTime(text []byte) time.Time {
 	}
 	seconds := number(text[17:19])
 	nanos, rest := fraction(text[19:])
+	c.zoned = len(rest) > 0 && (rest[0] == 'Z' || rest[0] == '+' || rest[0] == '-')
 	if len(rest) >= 5 && (rest[0] == '+' || rest[0] == '-') {
 		minutes := bytes.TrimPrefix(rest[3:], []byte(":"))
 		offset := number(rest[1:3])*3600 + number(minutes[:min(2, len(minutes))])*60

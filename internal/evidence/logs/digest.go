@@ -12,6 +12,8 @@ type Digest struct {
 	Lines int
 	// Start and End are the times of the first and last lines that have one.
 	Start, End time.Time
+	// Zoneless is set when those times name no zone, and were taken for UTC.
+	Zoneless bool
 	// CutOff is set when the collector says that it did not get the whole log.
 	CutOff bool
 	// Tail holds the last lines, without stack frames.
@@ -98,11 +100,7 @@ func (d *Digest) Dated() bool { return d.Start.Year() != noYear && d.End.Year() 
 
 // SetYear completes times that have no year, from a time near them.
 func (d *Digest) SetYear(near time.Time) {
-	d.Start, d.End = inYearOf(d.Start, near), inYearOf(d.End, near)
-	d.eachLine(func(line *Line) { line.Time = inYearOf(line.Time, near) })
-	for _, history := range d.Reconciles {
-		history.QuietFrom = inYearOf(history.QuietFrom, near)
-	}
+	d.changeTimes(func(at time.Time) time.Time { return inYearOf(at, near) })
 }
 
 func (d *Digest) eachLine(visit func(*Line)) {

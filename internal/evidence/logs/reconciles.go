@@ -20,7 +20,9 @@ type History struct {
 	// Kind is in lower case, since older releases log only the controller's name.
 	Kind, Namespace, Name string
 	Count                 int
-	Last                  Line
+	// First is the time of the first line.
+	First time.Time
+	Last  Line
 	// QuietFrom starts the longest stretch between two lines, and Quiet is its length.
 	QuietFrom time.Time
 	Quiet     time.Duration
@@ -45,7 +47,9 @@ func (t *tracked) add(number int, head []byte, at time.Time, failure *Line) {
 	if gap := time.Duration(at.UnixMilli()-t.Last.Time.UnixMilli()) * time.Millisecond; gap > t.Quiet && !t.Last.Time.IsZero() {
 		t.QuietFrom, t.Quiet = t.Last.Time, gap
 	}
-	t.Count++
+	if t.Count++; t.Count == 1 {
+		t.First = at
+	}
 	t.Last.Number, t.Last.Time, t.head = number, at, append(t.head[:0], shortened(head, maxHead)...)
 	if last := len(t.Failures) - 1; last >= 0 && t.Failures[last].Next.Number == 0 {
 		t.Failures[last].Next = Line{number, kept(t.head), at}
