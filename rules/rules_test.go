@@ -70,7 +70,7 @@ func checkCause(t *testing.T, r *rule.Rule, result *ruletest.Result) {
 	t.Helper()
 	causes, want := result.Verdict.Causes, verdict.Identified
 	cause := causes[slices.IndexFunc(causes, func(c verdict.Cause) bool { return c.Rule == r.ID })]
-	if r.Outcome != "" || strings.Contains(result.Name, "suspected") {
+	if r.Outcome != "" && !strings.Contains(result.Name, "persisted") || strings.Contains(result.Name, "suspected") {
 		want = verdict.Suspected
 	}
 	if cause.Outcome != want || causes[0].Outcome != want || want == verdict.Identified && causes[0].Rule != r.ID {

@@ -4,7 +4,7 @@ class: defect
 about: The API server refuses a Pod over its PriorityClass or RuntimeClass, or the node cannot make its sandbox with that runtime or Multus network.
 for: [Pod, ReplicaSet, StatefulSet, DaemonSet, Job]
 message: >-
-  no (?P<kind>PriorityClass) with name (?P<name>\S+) was found|pod rejected: (?P<kind>RuntimeClass) "(?P<name>[^"]+)" not found|no (?P<kind>runtime) for "(?P<name>[^"]+)" is configured|cannot find a (?P<kind>network-attachment-definition) \((?P<name>[^)]+)\).*not found
+  no (?P<kind>PriorityClass) with name (?P<name>\S+) was found|pod rejected: (?P<kind>RuntimeClass) "(?P<name>[^"]+)" not found|no (?P<kind>runtime) for "(?P<name>[^"]+)" is configured|failed to find (?P<kind>runtime) handler (?P<name>\S+) from runtime list|cannot find a (?P<kind>network-attachment-definition) \((?P<name>[^)]+)\).*not found
 let:
   kind: 'match.groups.kind.startsWith("network") ? "NetworkAttachmentDefinition" : match.groups.kind'
 when:

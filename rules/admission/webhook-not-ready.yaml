@@ -13,7 +13,10 @@ let:
   call: said(self, unanswered)
   services: mentioned(call).filter(o, o.kind == "Service")
   pods: backends(services[0]).filter(pod, ready(pod))
-  fresh: pods.filter(pod, condition(pod, "Ready").time > call.time - duration("90s"))
+  unrouted: call.text.matches("refused|not permitted|no endpoints|no route") && trouble(services[0]).reason in ["", "NoEndpoints"]
+  fresh: >-
+    pods.filter(pod, recovered(self).found || recovered(pod).found && recovered(pod).time > call.time ||
+    condition(pod, "Ready").time > call.time - duration(!unrouted ? "0s" : self.kind == "Test" ? "3s" : "15s"))
 when:
   - check: call.found
     says: The call to the webhook fails
@@ -22,12 +25,12 @@ when:
   - check: 'size(services) == 0 || size(fresh) > 0 && fresh.all(pod, container(pod).count < 3)'
     says: The webhook's Pod becomes Ready
     quote: 'size(services) == 0 ? [] : [condition(fresh[0], "Ready")]'
-    otherwise: The webhook's Pod was Ready long before the call, or keeps restarting.
+    otherwise: The calls still failed when the webhook's Pod was Ready, or it keeps restarting.
   - check: 'size(services) == 0 || !loggedByPods(services[0], panicked).exists(line, line.object in pods)'
     otherwise: The webhook panics, which a rerun does not mend.
 subject: 'size(services) > 0 ? services[0] : self'
 summary: '{{self}} called the webhook `{{call.groups.webhook}}` while {{services[0]}} was only just coming up.'
 key: '{{size(services) > 0 ? services[0].workload : call.groups.webhook}}'
-supersedes: [webhook-unreachable, helm-remediation-loop]
+supersedes: [webhook-unreachable, helm-remediation-loop, ready-too-late]
 unlike: [admission-denied, webhook-unreachable]
-remedy: Rerun. To fix it, add a `dependsOn` on the webhook's release, or wait until a dry-run request through the webhook succeeds.
+remedy: Rerun. To fix it, install the webhook first, and wait until a dry-run request through it succeeds.

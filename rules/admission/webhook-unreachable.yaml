@@ -2,8 +2,7 @@ id: webhook-unreachable
 title: A webhook does not answer although its Pod is Ready
 class: undetermined
 about: The API server cannot reach the webhook or does not trust it, and no start-up race explains that.
-for: [Test, HelmRelease, Kustomization, Package, ReplicaSet, StatefulSet, DaemonSet, Job, PersistentVolumeClaim, DataVolume, VirtualMachine, MachineSet, Cluster, Certificate]
-message: 'failed calling webhook \\?"(?P<webhook>[^"\\]+)'
+error: 'failed calling webhook \\?"(?P<webhook>[^"\\]+)'
 patterns:
   panicked: 'panic serving |Observed a panic|panic: runtime error'
 let:
@@ -20,6 +19,8 @@ supports:
 subject: services[0]
 summary: The API server cannot call the webhook `{{match.groups.webhook}}` for {{self}}, although {{services[0]}} has a ready Pod.
 key: '{{services[0].workload}}'
+persisted:
+  class: defect
 outcome: suspected
 unlike: [webhook-not-ready]
-remedy: Check the Service's target port, the webhook's `caBundle`, and any network policy between the API server and the Pod.
+remedy: Check the Service's target port, the webhook's `caBundle` and `timeoutSeconds`, and any network policy between the API server and the Pod.

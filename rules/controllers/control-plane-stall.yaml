@@ -6,7 +6,7 @@ about: >-
   within the same minute, and whichever test is running fails. One lost lease is noise.
 for: [Run]
 patterns:
-  deposed: 'leader election lost|leaderelection lost|failed to renew lease'
+  deposed: 'leader election lost|[Ll]eaderelection lost|[Ff]ailed to renew lease'
   slow: 'etcdserver: (request timed out|leader changed|too many requests)'
 let:
   losses: loggedByPods(self, deposed).filter(loss, loss.time > start - duration("5m"))
@@ -26,6 +26,6 @@ supports:
     quote: '[timeouts[0]]'
 explains: waiting(self) + together.map(loss, loss.object).filter(pod, trouble(pod).found)
 summary: '{{size(together)}} unrelated operators lost their leases at about {{together[0].time}}, because the API server or etcd stopped answering.'
-supersedes: [controller-restarted, stuck-controller, etcd-slow, reconcile-backoff, disk-import-stalled, helm-remediation-loop]
+supersedes: [controller-restarted, stuck-controller, etcd-slow, reconcile-backoff, disk-import-stalled, helm-remediation-loop, leader-restarted]
 unlike: [controller-restarted]
 remedy: Rerun. To fix it, take fsync load off the disk that holds etcd, or give etcd a disk of its own.

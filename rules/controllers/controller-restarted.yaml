@@ -7,7 +7,7 @@ about: >-
 for: [Pod]
 state: any
 patterns:
-  deposed: 'leader election lost|leaderelection lost|failed to renew lease'
+  deposed: 'leader election lost|[Ll]eaderelection lost|[Ff]ailed to renew lease'
   elected: '[Ss]uccessfully acquired lease'
 let:
   charges: waiting(self)
@@ -24,6 +24,8 @@ when:
     otherwise: The restart of {{self}} was over before the test began.
   - check: ready(self) && container(self).count <= 3
     otherwise: The controller keeps dying, which is no passing restart.
+  - check: death.reason != "OOMKilled" || container(self).count == 1 && resumed < now
+    otherwise: Nothing shows that it got back to work, so the same work may kill it every time.
   - check: resumed - death.time >= duration("45s") || missing(self, "The controller was back at work within seconds, which may not have been what failed the test.")
 supports:
   - check: back.found
@@ -37,7 +39,7 @@ summary: >-
   {{self}} {{death.reason == "OOMKilled" ? "was OOM-killed" : "lost its lease"}} at {{death.time}}, and nothing was
   reconciled for {{resumed - death.time}}.
 key: '{{self.workload}}'
-supersedes: [stuck-controller, serial-provisioning, oom-killed]
+supersedes: [stuck-controller, serial-provisioning, oom-killed, leader-restarted]
 unlike: [stuck-controller, control-plane-stall]
 remedy: >-
   Rerun. If it was killed for memory, raise the controller's limit; if it lost its lease, look at the API server's latency at

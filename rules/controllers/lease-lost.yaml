@@ -6,7 +6,7 @@ about: >-
   off from the API server.
 for: [Pod]
 let:
-  words: dying(self, "leader election lost|leaderelection lost|failed to renew lease")
+  words: dying(self, "leader election lost|[Ll]eaderelection lost|[Ff]ailed to renew lease|[Ss]topped leading")
 when:
   - check: trouble(self).status == "failing" && trouble(self).reason == "Crashed" && words.found
     says: It exits over its lease

@@ -3,7 +3,7 @@ title: A controller watches a kind that the cluster does not serve
 class: defect
 about: Its cache never fills, so it exits after two minutes over what looks like a timeout. The kind is named some lines earlier.
 for: [Pod]
-log: 'no matches for kind \\*"(?P<kind>\w+)\\*" in version \\*"(?P<group>[a-z0-9.-]+)'
+log: 'no matches for kind \\*"(?P<kind>\w+)\\*" in (?:versions? \[?|group )\\*"(?P<group>[a-z0-9.-]+)'
 when:
   - check: trouble(self).reason == "Crashed" && exit(self).reason != "OOMKilled" && lastWords(self).text.matches("(?i)caches? to (be )?sync|no matches for kind")
     says: It exits over that

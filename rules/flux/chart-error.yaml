@@ -10,7 +10,7 @@ let:
   passing: >-
     "(?i)time(d )?out|deadline|context canceled|stalled resources|failed calling webhook|etcdserver|refused|reset by peer|no route|EOF|unreachable|unavailable|unable to handle|not ready|in progress|has been modified|being (terminated|deleted)|too many requests|rate limit|job .*failed|BackoffLimit|no matches for|could not find the requested|server APIs|exceeded quota|internal error"
   certain: >-
-    "parse error|template: |execution error at|error converting YAML|values don't meet|error validating|is invalid|unknown field|not declared in schema|immutable|force conflicts|invalid ownership"
+    "parse error|template: |executing .* at <|execution error at|error converting YAML|values don't meet|error validating|is invalid|unknown field|not declared in schema|immutable|force conflicts|invalid ownership"
 when:
   - check: match.text.matches(certain) || !match.text.matches(passing)
     otherwise: The release timed out or met a fault of the cluster; that is no error in its chart.

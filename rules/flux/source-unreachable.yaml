@@ -7,6 +7,9 @@ message: '(?i)i/o timeout|TLS handshake timeout|connection reset|unexpected EOF|
 when:
   - check: size(blockers(self)) == 0 && !match.text.contains(".svc")
     otherwise: The source is inside the cluster.
+  - check: >-
+      !match.text.contains("i/o timeout") || recovered(self).found || match.text.matches(r'(github|gitlab|ghcr|quay|docker|k8s|googleapis|amazonaws)\.(com|io)') ||
+      missing(self, "Nothing shows that the source's address has ever answered, so it may simply be wrong.")
 summary: '{{self}} cannot be fetched: `{{match}}`.'
 key: '{{self.workload}}'
 remedy: Rerun. If it recurs, mirror the source close to the runners.

@@ -3,11 +3,11 @@ title: The registry refuses the pull
 class: defect
 about: The image is private and the Pod has no working pull secret, or the repository does not exist, which registries answer alike.
 for: [Pod]
-message: '[Ii]mage "(?P<image>[^"]+)".*(401 Unauthorized|403 Forbidden|pull access denied|no basic auth credentials|authentication required|access to the resource is denied)'
+message: '[Ii]mage "(?P<image>[^"]+)".*(401 Unauthorized|403 Forbidden|pull access denied|no basic auth credentials|authentication required|access to the resource is denied|invalid username/password|: unauthorized: |: denied: |StatusCode: 40[13])'
 let:
   secret: said(self, "Unable to retrieve some image pull secrets")
 when:
-  - check: '!match.text.matches("(?i)toomanyrequests|rate limit")'
+  - check: '!match.text.matches("(?i)toomanyrequests|too many requests|rate limit")'
 supports:
   - check: secret.found
     says: Its pull secret does not exist

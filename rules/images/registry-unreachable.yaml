@@ -11,13 +11,15 @@ let:
   host: registry(match.groups.image)
   proven: >-
     host.matches("(^|\\.)(docker\\.io|ghcr\\.io|quay\\.io|gcr\\.io|k8s\\.io|pkg\\.dev|ecr\\.aws|mcr\\.microsoft\\.com|registry\\.gitlab\\.com)$") ||
-    neighbours(self, "Pod").exists(pod, !pod.gone && ready(pod) && registry(field(container(pod), "image").text) == host)
+    recovered(self).found || objects(self, "Pod").exists(pod, ready(pod) && field(container(pod), "image").text.split("/")[0] == match.groups.image.split("/")[0])
 when:
   - check: proven || !match.text.matches("no such host|server misbehaving|name resolution")
     otherwise: The registry's name does not resolve, and nothing shows that it ever did.
   - check: proven || missing(self, "No other Pod has pulled from that registry, so its address may simply be wrong.")
-summary: '{{self}} cannot pull `{{match.groups.image}}`, because `{{host}}` does not answer properly.'
+summary: >-
+  {{self}} could not pull `{{match.groups.image}}`, because `{{host}}` did not answer properly{{recovered(self).found ? " until after the test had failed" : ""}}.
 key: '{{host}}'
 fallback: true
+supersedes: [ready-too-late]
 unlike: [image-missing, registry-host-unknown]
 remedy: Rerun. If it recurs, check the runner's egress, or pull through a mirror.

@@ -1,6 +1,6 @@
 id: coredns-loop
 title: CoreDNS forwards to itself
-class: infrastructure
+class: undetermined
 about: The node's `resolv.conf` names a local stub resolver, which inside the Pod is CoreDNS itself.
 for: [Pod]
 log: 'plugin/loop: Loop \('

@@ -4,9 +4,9 @@ class: defect
 about: The executable is not in the image, may not be executed, or was built for another architecture.
 for: [Pod]
 patterns:
-  unrunnable: 'executable file not found|exec format error|exec: \\?"[^"]+": (stat .*no such file|permission denied)'
+  unrunnable: 'executable file (\S+ )?not found|but it is not executable|[Ee]xec format error|exec: \\?"[^"]+": (stat .*no such file|permission denied)'
 let:
-  failure: 'said(self, unrunnable).found ? said(self, unrunnable) : dying(self, "exec format error|^(\\S+ )?exec /\\S+: no such file")'
+  failure: 'said(self, unrunnable).found ? said(self, unrunnable) : dying(self, "[Ee]xec format error|exec container process |^(\\S+ )?exec /\\S+: no such file")'
 when:
   - check: failure.found && !failure.text.contains("robe")
     says: The runtime cannot start the command

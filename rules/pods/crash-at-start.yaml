@@ -9,7 +9,7 @@ let:
   death: exit(self)
   words: lastWords(self)
   elsewhere: >-
-    "(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|UnknownHost|name resolution|not connected|(unable to|could not|cannot|can't|failed to) connect|link failure|reset by peer|EOF\\b|too many (connections|requests|open files)|leader ?election|renew lease|etcdserver|not permitted|unable to handle|no space left"
+    "(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|UnknownHost|name resolution|not connected|(unable to|could not|cannot|can't|failed to) connect|link failure|reset by peer|EOF\\b|too many (connections|requests|open files)|leader ?election|renew lease|stopped leading|etcdserver|not permitted|unable to handle|no space left|closed the connection|connection closed|broken pipe|bad address|\\b50[234]\\b|rate limit"
   alone: size(items(field(self, "spec.containers"))) == 1 && field(self, "spec.hostNetwork").text != "true"
   callsItself: alone && words.text.matches(r'dial tcp (127\.0\.0\.1|\[::1\]|localhost):\d+.*refused')
   attempts: 'container(self).count + (owner(self).kind == "Job" ? size(siblings(self).filter(pod, trouble(pod).reason == "Crashed")) : 0)'
@@ -18,7 +18,7 @@ when:
     says: The container exits with an error
     quote: death
     otherwise: No container keeps exiting with an error of its own.
-  - check: (attempts >= 2 || said(self, "CrashLoopBackOff|Back-off restarting").found) && death.lasted < duration("90s")
+  - check: (attempts >= 2 || owner(self).kind == "Job" && trouble(owner(self)).status == "failing" || said(self, "CrashLoopBackOff|Back-off restarting").found) && death.lasted < duration("90s")
     otherwise: The container has not failed repeatedly, or ran for a good while first.
   - check: size(blockers(self)) == 0 && !said(self, "failed (liveness|startup) probe").found
     otherwise: It is killed by a probe, or waits for something else that is broken.

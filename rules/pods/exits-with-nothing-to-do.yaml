@@ -6,15 +6,15 @@ for: [Pod]
 let:
   death: exit(self)
 when:
-  - check: trouble(self).reason == "Crashed" && trouble(self).status == "failing" && death.reason == "Completed" && container(self).count >= 3 && death.lasted < duration("10s")
+  - check: trouble(self).reason == "Crashed" && trouble(self).status == "failing" && death.reason == "Completed" && (container(self).count >= 2 || said(self, "CrashLoopBackOff|Back-off restarting").found) && death.lasted < duration("10s")
     says: The container ends with exit code 0 within seconds
     quote: death
     otherwise: No container keeps ending with success just after it starts.
-  - check: size(blockers(self)) == 0 && !said(self, "failed (liveness|startup) probe|PostStartHook|SandboxChanged").found && !lastWords(self).found && !dying(self, "(?i)signal|SIGTERM").found
-    otherwise: It is told to stop, or logs an error first.
+  - check: size(blockers(self)) == 0 && !said(self, "failed (liveness|startup) probe|PostStartHook|SandboxChanged").found && !lastWords(self).text.matches("(?i)refused|time(d )?out|unavailable") && !dying(self, "(?i)signal|SIGTERM").found
+    otherwise: It is told to stop, or gives up on something that does not answer.
   - check: dying(self, r'\S').found || missing(self, "The container's log does not show how far it got.")
     says: Its last line
-summary: '{{self}} exits with code 0 within seconds of each start, {{container(self).count}} times so far.'
+summary: '{{self}} exits with code 0 within seconds of each start, and is restarted.'
 key: '{{self.workload}}'
 fallback: true
 unlike: [crash-at-start]

@@ -11,5 +11,7 @@ when:
     otherwise: The container ends by itself, and takes its hook with it.
 summary: The postStart hook of {{self}} fails, and the kubelet kills the container each time.
 key: '{{self.workload}}'
+persisted:
+  class: defect
 unlike: [crash-at-start]
 remedy: Run the hook's command in the image by hand, or read its output in the kubelet's log. Make it wait for what it needs.

@@ -15,5 +15,5 @@ when:
 summary: The liveness probe of {{self}} gives up {{liveness[0].lasted}} after each start, before the container is up.
 key: '{{self.workload}}'
 fallback: true
-supersedes: [host-pod-datapath, probe-kills-slow-start]
+supersedes: [host-pod-datapath, probe-kills-slow-start, probe-kills-each-start]
 remedy: Add a startup probe, or raise `initialDelaySeconds` and `failureThreshold`.

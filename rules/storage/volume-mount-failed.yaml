@@ -10,4 +10,6 @@ when:
   - check: '!match.groups.why.contains("CSI") || missing(self, "Nothing shows why the CSI driver is not registered on that node.")'
 summary: '{{self}} cannot mount a volume: `{{match.groups.why}}`.'
 key: '{{self.workload}} {{match.groups.why}}'
+persisted:
+  class: defect
 remedy: Check the path or device on the Pod's node, and the log of the CSI driver's Pod there.

@@ -70,6 +70,8 @@ type Verdict struct {
 	RuledOut []RuledOut `json:"ruled_out"`
 	// Bystanders lists what is broken but has no bearing on the failure.
 	Bystanders []Link `json:"bystanders,omitempty"`
+	// Differences says how the test's objects differ from those of a green run, where one was given.
+	Differences []Link `json:"differences,omitempty"`
 	// Gaps says what was not collected, or could not be read.
 	Gaps []string `json:"gaps"`
 	// Snapshots lists the cluster snapshots that were read.

@@ -21,35 +21,28 @@ func (c *Context) testQuote(number int, text string, at time.Time) evidence.Quot
 	return evidence.Quote{File: c.Test.File, Line: number, Text: text, Time: at, Clock: "job log"}
 }
 
-func (c *Context) assertion() []evidence.Quote {
+// assertion lists the lines of the test's assertion, less what the test hoped to see.
+func (c *Context) assertion() []health.Statement {
 	if c.Test == nil {
 		return nil
 	}
-	var quotes []evidence.Quote
+	var statements []health.Statement
 	for _, line := range c.Test.Assertion {
-		quotes = append(quotes, c.testQuote(line.Number, line.Text, line.Time))
+		quote := c.testQuote(line.Number, line.Text, line.Time)
+		if text := c.withoutWanted(quote); text != "" {
+			statements = append(statements, health.Statement{Text: text, Quote: quote, Count: 1})
+		}
 	}
-	return quotes
+	return statements
 }
 
-// onlyWanted reports whether a line of the test's output matches just in what the test hoped to see.
+// withoutWanted returns what a line of the test's output says really happened.
 // A test that wanted an error and got none is no proof of that error.
-func (c *Context) onlyWanted(re *regexp.Regexp, line evidence.Quote) bool {
+func (c *Context) withoutWanted(line evidence.Quote) string {
 	for _, above := range c.Test.Assertion {
 		if above.Number == line.Line-1 && wantedBelow.MatchString(above.Text) {
-			return true
+			return ""
 		}
 	}
-	return wanted.MatchString(line.Text) && !re.MatchString(wanted.ReplaceAllString(line.Text, ""))
-}
-
-// asserted returns the first line of the test's assertion that matches in what really happened.
-func (c *Context) asserted(re *regexp.Regexp) *Fact {
-	var statements []health.Statement
-	for _, statement := range asStatements(c.assertion()) {
-		if !c.onlyWanted(re, statement.Quote) {
-			statements = append(statements, statement)
-		}
-	}
-	return c.firstMatch(nil, re, statements)
+	return wanted.ReplaceAllString(line.Text, "")
 }

@@ -7,6 +7,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
@@ -60,7 +61,13 @@ var objectFields = []field{
 	}),
 	identity("ns", "Its namespace.", func(o *evidence.Object) string { return o.Namespace }),
 	identity("workload", "The name of its Deployment or the like, without generated parts. It suits a `key`.", graph.Workload),
-	objectField("gone", types.BoolType, "Whether it is a Pod known only from its events or its log.", func(o *Object) ref.Val { return types.Bool(o.Object != nil && o.Uncollected) }),
+	objectField("label", types.StringType, "Its `workload`, or the name of a Test.", func(o *Object) ref.Val {
+		if o.Object == nil {
+			return types.String(normalize.Name(o.String()))
+		}
+		return types.String(graph.Workload(o.Object))
+	}),
+	objectField("gone", types.BoolType, "Whether it is known only from its events or its log.", func(o *Object) ref.Val { return types.Bool(o.Object != nil && o.Uncollected) }),
 	objectField("created", types.TimestampType, "When it was created.", func(o *Object) ref.Val {
 		if o.Object == nil {
 			return o.c.unknown("An object that the rule needs is absent.")

@@ -72,7 +72,7 @@ func reading(call string, result *types.Type, doc string, run func(c *Context, o
 }
 
 func library() []function {
-	return slices.Concat(navigation, state, messages, controllers, texts)
+	return slices.Concat(navigation, state, messages, courses, controllers, texts)
 }
 
 // Env returns the environment that all rules share.
@@ -106,7 +106,7 @@ func Names() []string {
 
 // TakesRegexp reports whether a function's last argument is a regular expression.
 func TakesRegexp(name string) bool {
-	return slices.ContainsFunc(messages, func(f function) bool { return f.name() == name && strings.HasSuffix(f.call, "regex)") })
+	return slices.ContainsFunc(slices.Concat(messages, courses), func(f function) bool { return f.name() == name && strings.HasSuffix(f.call, "regex)") })
 }
 
 // Reference returns the manual's tables of fields and functions, in Markdown.
@@ -124,7 +124,7 @@ func Reference() string {
 	for _, table := range []struct {
 		name      string
 		functions []function
-	}{{"Finding objects", navigation}, {"State", state}, {"Messages and logs", messages}, {"Controllers", controllers}, {"Text", texts}} {
+	}{{"Finding objects", navigation}, {"State", state}, {"Messages and logs", messages}, {"The test and its window", courses}, {"Controllers", controllers}, {"Text", texts}} {
 		fmt.Fprintf(&page, "\n## %s\n\n| Function | Gives | Meaning |\n|---|---|---|\n", table.name)
 		for _, f := range table.functions {
 			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.call, TypeName(f.result), f.doc)

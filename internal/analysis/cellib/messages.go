@@ -95,14 +95,17 @@ func asStatements(quotes []evidence.Quote) []health.Statement {
 }
 
 // Said returns the first of the object's own statements that matches.
-func (o *Object) Said(re *regexp.Regexp) ref.Val {
+func (o *Object) Said(re *regexp.Regexp) ref.Val { return o.c.firstMatch(o.Object, re, o.Statements()) }
+
+// Statements lists what the object says of its trouble, or a Test's assertion less the values that it wanted.
+func (o *Object) Statements() []health.Statement {
 	switch {
 	case o.pseudo == TestKind:
-		return o.c.asserted(re)
+		return o.c.assertion()
 	case o.Object != nil:
-		return o.c.firstMatch(o.Object, re, o.c.Graph.Statements(o.Object))
+		return o.c.Graph.Statements(o.Object)
 	}
-	return o.c.firstMatch(nil, re, nil)
+	return nil
 }
 
 // firstMatch returns the first statement that matches, with the count of all that do.
@@ -113,7 +116,7 @@ func (c *Context) firstMatch(speaker *evidence.Object, re *regexp.Regexp, statem
 			if match = re.FindStringSubmatch(statement.Text); match != nil {
 				fact = c.quoted(statement.Quote)
 				fact.Text, fact.Quote.Focus, fact.count, fact.lasted = statement.Text, match[0], statement.Count, statement.Lasted
-				fact.recent = statement.Age <= recentWithin
+				fact.recent, speaker = statement.Age <= recentWithin, cmp.Or(statement.Speaker, speaker)
 			}
 		} else if re.MatchString(statement.Text) {
 			fact.count, fact.lasted = fact.count+statement.Count, max(fact.lasted, statement.Lasted)
@@ -139,7 +142,7 @@ func (o *Object) Logged(re *regexp.Regexp) ref.Val {
 	if o.pseudo == TestKind && o.c.Test != nil {
 		return o.c.loggedByTest(re)
 	}
-	sources, own := o.logs()
+	sources, own := o.logs(re)
 	if own && len(sources) == 0 {
 		return o.c.unknown("No log or console of `%s` was collected.", o)
 	}
@@ -152,7 +155,7 @@ func (o *Object) Logged(re *regexp.Regexp) ref.Val {
 		}
 		before := len(samples)
 		for _, line := range hits.Samples {
-			if own || o.Object == nil || strings.Contains(line.Text, o.Name) || o.UID != "" && strings.Contains(line.Text, o.UID) {
+			if own && (log.Guest != "" || log.Pod == o.Object) || o.Object == nil || names(line.Text, o.Object) {
 				samples = append(samples, log.Quote(line))
 				recent = recent || o.c.stillHolds(log, line)
 			}
@@ -165,6 +168,13 @@ func (o *Object) Logged(re *regexp.Regexp) ref.Val {
 	fact := o.c.latest(o.Object, re, samples, count)
 	fact.recent = recent
 	return fact
+}
+
+// names reports whether a line names an object, or the provider's object for the same machine.
+func names(line string, o *evidence.Object) bool {
+	return slices.ContainsFunc([]string{o.Name, o.UID, o.Str("spec", "infrastructureRef", "name")}, func(name string) bool {
+		return name != "" && strings.Contains(line, name)
+	})
 }
 
 func (o *Object) loggedByPods(re *regexp.Regexp) ref.Val {
@@ -184,7 +194,7 @@ func (o *Object) loggedByPods(re *regexp.Regexp) ref.Val {
 }
 
 // logs returns where to look for an object's lines, and whether those logs are its own.
-func (o *Object) logs() (sources []*evidence.Log, own bool) {
+func (o *Object) logs(re *regexp.Regexp) (sources []*evidence.Log, own bool) {
 	switch {
 	case o.pseudo == RunKind:
 		for _, snapshot := range o.c.Report.Snapshots {
@@ -200,7 +210,11 @@ func (o *Object) logs() (sources []*evidence.Log, own bool) {
 	case o.Object.Type == "Pod":
 		return o.Logs, true
 	case loglines.HasConsole(o.Object):
-		return o.c.Graph.GuestLogs(o.Object), true
+		// A provider that bootstraps a machine itself logs what the console would show.
+		if provided := o.Resolve(o.Get("spec", "infrastructureRef")); provided != nil {
+			sources = slices.DeleteFunc(o.c.Graph.ControllerLogs(provided), func(log *evidence.Log) bool { return log.Hits(re) == nil })
+		}
+		return append(sources, o.c.Graph.GuestLogs(o.Object)...), true
 	}
 	return o.c.Graph.Snapshot.Logs, false
 }
@@ -222,13 +236,13 @@ func (c *Context) loggedByTest(re *regexp.Regexp) *Fact {
 	if output := c.Report.Outputs[c.Test.File]; output != nil && output.Hits(re) != nil {
 		for _, line := range output.Hits(re).Samples {
 			quote := c.testQuote(line.Number, line.Text, line.Time)
-			if line.Number >= c.Test.FirstLine && line.Number <= c.Test.LastLine && !c.onlyWanted(re, quote) {
+			if line.Number >= c.Test.FirstLine && line.Number <= c.Test.LastLine && re.MatchString(c.withoutWanted(quote)) {
 				samples = append(samples, quote)
 			}
 		}
 	}
 	if len(samples) == 0 {
-		return c.asserted(re)
+		return c.firstMatch(nil, re, c.assertion())
 	}
 	return c.latest(nil, re, samples, len(samples))
 }

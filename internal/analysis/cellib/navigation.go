@@ -62,6 +62,7 @@ var navigation = []function{
 	ofObject("run(object)", ObjectType, "The Run: the management cluster, and the logs that belong to no Pod or machine.", func(o *Object, _ ...string) ref.Val { return o.c.Pseudo(RunKind) }),
 	ofObject("test(object)", ObjectType, "The Test whose failure is being explained. It is absent where none is known to have failed.", func(o *Object, _ ...string) ref.Val {
 		if o.c.Test == nil && o.c.Graph.Snapshot.Test == "" {
+			o.c.ReadTest = true
 			return o.c.Object(nil)
 		}
 		return o.c.Pseudo(TestKind)

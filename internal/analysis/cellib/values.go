@@ -15,6 +15,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/window"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
@@ -28,6 +29,10 @@ type Context struct {
 	Test *testlog.Test
 	// Start is when the test began, or an estimate. It may be zero.
 	Start time.Time
+	// Window is the test's scope and time.
+	Window *window.Window
+	// ReadTest is set whenever an answer depends on which test is being explained.
+	ReadTest bool
 	// Trace receives what is read. The evaluator replaces it for each clause.
 	Trace *Trace
 
@@ -111,6 +116,7 @@ func (c *Context) Object(object *evidence.Object) *Object {
 // Pseudo returns the value of the TestKind or the RunKind. Its cluster is the management cluster.
 func (c *Context) Pseudo(kind string) *Object {
 	value := &Object{c: c, pseudo: kind}
+	c.ReadTest = c.ReadTest || kind == TestKind
 	for _, cluster := range c.Graph.Snapshot.Clusters {
 		if cluster.Manager == nil && (value.cluster == nil || len(cluster.Objects) > len(value.cluster.Objects)) {
 			value.cluster = cluster
@@ -126,6 +132,9 @@ func (c *Context) objects(list []*evidence.Object) ref.Val {
 	}
 	return types.NewRefValList(types.DefaultTypeAdapter, values)
 }
+
+// Pseudo returns TestKind or RunKind for one of those, and else "".
+func (o *Object) Pseudo() string { return o.pseudo }
 
 // Context returns the failure that the object is looked at for.
 func (o *Object) Context() *Context { return o.c }

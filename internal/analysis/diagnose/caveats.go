@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
-const maxRuledOut, maxGaps = 8, 25
+const maxRuledOut, maxBystanders, maxGaps = 8, 8, 25
 
 // ruledOut lists the look-alikes of the causes, the rules that came close on their chains, and what the baseline discounts.
 func ruledOut(failures []*failure, shown []*suspect) []verdict.RuledOut {
@@ -44,6 +45,28 @@ func ruledOut(failures []*failure, shown []*suspect) []verdict.RuledOut {
 		for _, s := range f.discounted {
 			if subject := s.subject(); subject != nil && (s.finding != nil || s.Graph.Trouble(subject).Level > health.Faint) {
 				add(cmp.Or(s.cause().Rule, "baseline"), "The green run shows the same trouble in "+code(subject.String())+".")
+			}
+		}
+	}
+	return all
+}
+
+// bystanders lists what stands broken and has no bearing on any failure, one object of each workload.
+func bystanders(failures []*failure, shown []*suspect) []verdict.Link {
+	var all []verdict.Link
+	seen := map[[2]string]bool{}
+	for _, s := range shown {
+		for _, o := range s.anchors {
+			seen[[2]string{o.Namespace, graph.Workload(o)}] = true
+		}
+	}
+	for _, f := range failures {
+		for _, s := range f.bystanders {
+			root := s.anchors[0]
+			key := [2]string{root.Namespace, graph.Workload(root)}
+			if !seen[key] && len(all) < maxBystanders {
+				seen[key] = true
+				all = append(all, verdict.Link{Object: reference(root), Why: excerpt(s.why(root), "", maxWhy)})
 			}
 		}
 	}
@@ -135,14 +158,13 @@ func (f *failure) gaps() []string {
 			all = append(all, fmt.Sprintf("The snapshot %s holds nothing from %d of its namespaces, such as %s, so it may have been cut off.", code(cluster.Path), len(empty), code(empty[len(empty)-1])))
 		}
 	}
-	if f.Test == nil || !hasObjects(snapshot) || len(f.waited) > 0 {
+	if f.Test == nil || !hasObjects(snapshot) || len(f.ranked) > 0 && f.ranked[0].outcome == verdict.Identified {
 		return all
 	}
-	for _, ref := range f.Test.WaitedFor {
-		if ref.Name != "" && !slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool {
-			return slices.ContainsFunc(c.Objects, func(o *object) bool { return o.Kind == ref.Kind && o.Name == ref.Name })
-		}) {
-			all = append(all, fmt.Sprintf("%s, which the test names, is not in the snapshot.", code(verdict.Object{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}.String())))
+	for _, ref := range f.Window.Absent {
+		if ref.Name != "" {
+			named := verdict.Object{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
+			all = append(all, fmt.Sprintf("%s, which the test names, is not in the snapshot.", code(named.String())))
 		}
 	}
 	return all

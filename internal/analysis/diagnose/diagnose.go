@@ -1,5 +1,5 @@
-// Package diagnose turns the evidence of a failure into a verdict: it finds what each failed test
-// waited for, tries the rules, ranks roots before symptoms, and writes up the best.
+// Package diagnose turns the evidence of a failure into a verdict: for each failed test it takes the scope
+// and window, tries the rules, drops symptoms and bystanders, orders what is left, and writes up the best.
 package diagnose
 
 import (
@@ -22,12 +22,13 @@ type Diagnoser struct {
 	Kinds *kind.Set
 	// Warn receives the error of each rule that breaks. The rule is then left out.
 	Warn func(error)
-	// Observe, if set, receives every rule's result on every object.
-	Observe func(*rule.Finding)
+	// Watch, if set, is the rule whose Trials are kept.
+	Watch *rule.Rule
 
 	meter    rule.Meter
 	broken   map[*rule.Rule]bool
-	baseline map[string]bool
+	baseline *baseline
+	trials   []Trial
 }
 
 // maxCauses keeps a wrecked cluster from giving a verdict that nobody reads.
@@ -36,78 +37,75 @@ const maxCauses = 8
 // timeLimit stops a diagnosis of objects that were made to be slow to compare. A real one takes a fraction of a second.
 const timeLimit = 30 * time.Second
 
-// Discount takes note of all that stands broken in a green run.
-func (d *Diagnoser) Discount(ctx context.Context, green *evidence.Report) {
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
-	defer cancel()
-	seen := map[string]bool{}
-	for _, snapshot := range green.Snapshots {
-		f := d.newFailure(ctx, green, snapshot, nil)
-		for _, s := range d.suspects(ctx, f) {
-			seen[s.identity()] = true
-		}
-	}
-	d.baseline = seen
-}
-
 // Diagnose returns the verdict, with secrets redacted.
 func (d *Diagnoser) Diagnose(ctx context.Context, report *evidence.Report) *verdict.Verdict {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	v := &verdict.Verdict{Schema: verdict.Schema, Causes: []verdict.Cause{}, Timeline: []verdict.Moment{}, RuledOut: []verdict.RuledOut{}}
-	failures := d.failuresOf(ctx, report)
-	var leading []*suspect
+	failures := failuresOf(report)
+	var before *failure
 	for _, f := range failures {
+		d.prepare(ctx, report, f, before)
+		d.rank(f, d.suspects(ctx, f))
 		// What was found by the time of a stop may be a mere symptom.
-		if d.rank(ctx, f); ctx.Err() != nil {
+		if ctx.Err() != nil {
 			f.ranked, f.unfinished = nil, true
 		}
-		leading = append(leading, f.ranked...)
-		if name := f.name(); name != "" && !slices.ContainsFunc(f.ranked, func(s *suspect) bool { return s.outcome != verdict.Unknown }) {
-			v.Unexplained = append(v.Unexplained, name)
+		if !slices.ContainsFunc(f.ranked, func(s *suspect) bool { return s.outcome != verdict.Unknown }) {
+			v.Unexplained = appendNew(v.Unexplained, f.name())
 		}
+		before = f
 	}
-	// Each failure's own best cause comes before any failure's second.
-	slices.SortStableFunc(leading, func(a, b *suspect) int {
-		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(certainty(b.outcome), certainty(a.outcome)), cmp.Compare(b.score, a.score))
-	})
-	var shown []*suspect
-	for _, s := range leading {
-		cause := s.cause()
-		if at := slices.IndexFunc(v.Causes, func(c verdict.Cause) bool { return c.Fingerprint == cause.Fingerprint }); at >= 0 {
-			if v.Causes[at].Outcome == cause.Outcome {
-				v.Causes[at].Tests = appendNew(v.Causes[at].Tests, cause.Tests...)
-				continue
-			}
-		} else if len(v.Causes) < maxCauses {
-			v.Causes, shown = append(v.Causes, cause), append(shown, s)
-			continue
-		}
-		if s.place == 0 {
-			v.Unexplained = appendNew(v.Unexplained, cause.Tests...)
-		}
-	}
-	v.Outcome = outcomeOf(report, failures, shown)
-	for _, f := range failures {
-		if f.Test != nil && len(f.ranked) == 0 && len(f.Test.Assertion) > 0 && len(v.Causes) < maxCauses {
-			v.Causes = append(v.Causes, complaintCause(f.Test))
-		}
-	}
+	shown := addCauses(v, failures)
+	v.Outcome = outcomeOf(report, failures, shown, v.Causes)
 	v.Tests, v.SoftRed, v.Snapshots = testsOf(report, failures), softRed(failures), snapshotsOf(report)
 	v.Timeline = append(v.Timeline, timeline(failures, shown)...)
 	v.RuledOut = append(v.RuledOut, ruledOut(failures, shown)...)
+	v.Bystanders, v.Differences = bystanders(failures, shown), d.baseline.differences(failures, shown)
 	v.Gaps = gaps(report, failures, shown, v.Outcome)
+	d.trials = trialsOf(failures)
 	redact.Verdict(v)
 	return v
+}
+
+// addCauses writes up the failures' suspects, and returns those that it had room for. Complaints with nothing beneath them follow.
+func addCauses(v *verdict.Verdict, failures []*failure) (shown []*suspect) {
+	var leading []*suspect
+	for _, f := range failures {
+		leading = append(leading, f.ranked...)
+	}
+	// Each failure's own best cause comes before any failure's second.
+	slices.SortStableFunc(leading, func(a, b *suspect) int {
+		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(certainty(b.outcome), certainty(a.outcome)), cmp.Compare(b.tie, a.tie),
+			cmp.Compare(count(a.excuses()), count(b.excuses())))
+	})
+	for _, s := range leading {
+		fingerprint := s.fingerprint()
+		at := slices.IndexFunc(v.Causes, func(c verdict.Cause) bool { return c.Fingerprint == fingerprint })
+		switch {
+		case at >= 0 && shown[at].outcome == s.outcome:
+			v.Causes[at].Tests = appendNew(v.Causes[at].Tests, s.name())
+		case at < 0 && len(v.Causes) < maxCauses:
+			v.Causes, shown = append(v.Causes, s.cause()), append(shown, s)
+		case s.place == 0:
+			v.Unexplained = appendNew(v.Unexplained, s.name())
+		}
+	}
+	complaints := complaintCauses(failures)
+	v.Causes = append(v.Causes, complaints[:min(len(complaints), maxCauses)]...)
+	return shown
 }
 
 func certainty(outcome verdict.Outcome) int {
 	return slices.Index([]verdict.Outcome{verdict.Unknown, verdict.Suspected, verdict.Identified}, outcome)
 }
 
-func outcomeOf(report *evidence.Report, failures []*failure, shown []*suspect) verdict.Outcome {
+func outcomeOf(report *evidence.Report, failures []*failure, shown []*suspect, causes []verdict.Cause) verdict.Outcome {
 	if len(shown) > 0 && shown[0].outcome != verdict.Unknown {
 		return shown[0].outcome
+	}
+	if len(shown) == 0 && len(causes) > 0 && causes[0].Outcome == verdict.Suspected {
+		return verdict.Suspected
 	}
 	collected := slices.ContainsFunc(report.Snapshots, hasObjects)
 	switch {

@@ -10,6 +10,7 @@ import (
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
+	"github.com/flaketriage/flaketriage/internal/analysis/scope"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 	"github.com/flaketriage/flaketriage/triage/verdict"
@@ -20,8 +21,15 @@ type object = evidence.Object
 // failure is one failed test with the snapshot that shows it. Either may be missing.
 type failure struct {
 	cellib.Context
-	// waited lists what the test waited for, where that is in trouble or has a part that is.
-	waited []*object
+	snapshot *evidence.Snapshot
+	ties     *scope.Ties
+	// tried holds the results that the snapshot's other tests can use. It is nil if there are none.
+	tried map[trial]*rule.Finding
+	// found holds every finding whose clauses hold, and trials all the results of the watched rule.
+	found      []*suspect
+	trials     []*rule.Finding
+	blocked    map[*suspect][]*object
+	beginnings map[*suspect]time.Time
 	// misses holds each rule's nearest miss, and undecided the rules that lacked the source of their first clause.
 	misses    map[string]*rule.Finding
 	undecided []*rule.Finding
@@ -29,13 +37,14 @@ type failure struct {
 	matched map[string]bool
 	// discounted holds what a green run shows too.
 	discounted []*suspect
+	bystanders []*suspect
 	ranked     []*suspect
 	// unfinished is set if time ran out.
 	unfinished bool
 }
 
 // Beyond these numbers, failed tests are listed but not looked into.
-const maxFailures, maxPerScene = 200, 20
+const maxFailures, maxPerSnapshot = 200, 20
 
 func hasObjects(snapshot *evidence.Snapshot) bool {
 	return slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool { return len(c.Objects) > 0 })
@@ -46,7 +55,7 @@ func passed(report *evidence.Report) bool {
 }
 
 // failuresOf pairs failed tests with their snapshots. A snapshot under snapshots/ is itself a sign of failure.
-func (d *Diagnoser) failuresOf(ctx context.Context, report *evidence.Report) []*failure {
+func failuresOf(report *evidence.Report) []*failure {
 	if passed(report) {
 		return nil
 	}
@@ -64,26 +73,26 @@ func (d *Diagnoser) failuresOf(ctx context.Context, report *evidence.Report) []*
 	used := map[*evidence.Snapshot]int{}
 	for i := range failed[:min(len(failed), maxFailures)] {
 		test := &failed[i]
-		snapshot := sceneOf(test, captured, general, len(failed) == 1)
-		if used[snapshot]++; snapshot == nil || used[snapshot] > maxPerScene {
+		snapshot := snapshotOf(test, captured, general, len(failed) == 1)
+		if used[snapshot]++; snapshot == nil || used[snapshot] > maxPerSnapshot {
 			snapshot = &evidence.Snapshot{}
 		}
-		failures = append(failures, d.newFailure(ctx, report, snapshot, test))
+		failures = append(failures, &failure{Context: cellib.Context{Test: test}, snapshot: snapshot})
 	}
 	for _, snapshot := range captured {
 		if used[snapshot] == 0 && len(failures) < maxFailures {
-			failures = append(failures, d.newFailure(ctx, report, snapshot, nil))
+			failures = append(failures, &failure{snapshot: snapshot})
 		}
 	}
 	if len(failures) == 0 {
 		for _, snapshot := range general {
-			failures = append(failures, d.newFailure(ctx, report, snapshot, nil))
+			failures = append(failures, &failure{snapshot: snapshot})
 		}
 	}
 	return failures
 }
 
-func sceneOf(test *testlog.Test, captured, general []*evidence.Snapshot, only bool) *evidence.Snapshot {
+func snapshotOf(test *testlog.Test, captured, general []*evidence.Snapshot, only bool) *evidence.Snapshot {
 	for _, name := range []string{test.Snapshot, test.Name, test.Interrupted, strings.TrimSuffix(test.Suite, ".bats")} {
 		if at := slices.IndexFunc(captured, func(s *evidence.Snapshot) bool { return s.Test == name }); at >= 0 {
 			return captured[at]
@@ -104,17 +113,24 @@ func sceneOf(test *testlog.Test, captured, general []*evidence.Snapshot, only bo
 	return nil
 }
 
-func (d *Diagnoser) newFailure(ctx context.Context, report *evidence.Report, snapshot *evidence.Snapshot, test *testlog.Test) *failure {
-	now := snapshot.Time
+// prepare gives the failure its graph. That of the failure before it will do, if it shows the same moment and was not fitted to its test.
+func (d *Diagnoser) prepare(ctx context.Context, report *evidence.Report, f, before *failure) {
+	snapshot, now := f.snapshot, f.snapshot.Time
 	// Cluster API dumps each spec's objects as the spec ends, while the logs go on.
 	perSpec := !snapshot.Stamped && slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool { return c.Path != "" })
-	if test != nil && !test.End.IsZero() && (perSpec || now.IsZero()) {
-		now = test.End
+	if f.Test != nil && !f.Test.End.IsZero() && (perSpec || now.Before(f.Test.End)) {
+		now = f.Test.End
 	}
-	return &failure{
-		Context: cellib.Context{Graph: graph.New(ctx, snapshot, now, d.Kinds), Report: report, Test: test},
-		misses:  map[string]*rule.Finding{}, matched: map[string]bool{},
+	f.Report, f.misses, f.matched = report, map[string]*rule.Finding{}, map[string]bool{}
+	f.blocked, f.beginnings = map[*suspect][]*object{}, map[*suspect]time.Time{}
+	if before != nil && before.snapshot == snapshot && before.Graph.Now.Equal(now) && !before.Graph.HasNotes() && !before.Window.Timed() {
+		f.Graph, f.tried = before.Graph, before.tried
+		if f.tried == nil {
+			f.tried = map[trial]*rule.Finding{}
+		}
+		return
 	}
+	f.Graph = graph.New(ctx, snapshot, now, d.Kinds)
 }
 
 // name returns the name of the failed test, if it is known.
@@ -128,56 +144,11 @@ func (f *failure) name() string {
 // certain reports whether something is known to have failed.
 func (f *failure) certain() bool { return f.name() != "" }
 
-// findWaited resolves what the test says that it waited for.
-func (f *failure) findWaited() {
-	if f.Test == nil {
-		return
-	}
-	var named []*object
-	for _, ref := range f.Test.WaitedFor {
-		before := len(named)
-		for _, cluster := range f.Graph.Snapshot.Clusters {
-			for _, o := range cluster.Objects {
-				if strings.EqualFold(o.Kind, ref.Kind) && (ref.Name == o.Name || ref.Name == "" && f.Graph.Trouble(o) != nil) && (ref.Namespace == "" || o.Namespace == "" || ref.Namespace == o.Namespace) {
-					named = append(named, o)
-				}
-			}
-		}
-		if len(named) == before || ref.Kind == "Endpoints" || ref.Kind == "EndpointSlice" {
-			named = append(named, f.makers(ref)...)
-		}
-	}
-	for _, cluster := range f.Graph.Snapshot.Clusters {
-		for _, line := range f.Test.Assertion {
-			named = append(named, f.Graph.Mentioned(&object{Cluster: cluster}, line.Text)...)
-		}
-	}
-	for _, o := range named {
-		if f.Graph.Trouble(o) != nil || len(f.Graph.Blockers(o)) > 0 {
-			f.waited = appendNew(f.waited, o)
-		}
-	}
-}
-
-// makers lists the troubled objects that would make or fill what a test waited for in vain.
-// Controllers name what they make after its source, so they are those whose name starts it furthest.
-func (f *failure) makers(ref testlog.Ref) []*object {
-	for name := ref.Name; name != ""; name = name[:max(0, strings.LastIndexByte(name, '-'))] {
-		found := without(f.Graph.Troubled(), func(o *object) bool {
-			return o.Name != name || ref.Namespace != o.Namespace && (ref.Namespace != "" || name != ref.Name)
-		})
-		if len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
 // findStart takes the test's start, or else estimates it from the objects that are still waiting.
 func (f *failure) findStart() {
 	const longestTest, usualTest = time.Hour, 15 * time.Minute
-	if f.Test != nil && !f.Test.Start.IsZero() {
-		f.Start = f.Test.Start
+	if !f.Window.Silent() && !f.Window.Start.IsZero() {
+		f.Start = f.Window.Start
 		return
 	}
 	for _, o := range f.Graph.Troubled() {
@@ -203,12 +174,10 @@ func testsOf(report *evidence.Report, failures []*failure) []verdict.Test {
 		if test.Failed {
 			result.Status = verdict.Failed
 		}
-		result.Retried = test.Retried
-		if len(test.Assertion) > 0 {
-			result.Fingerprint = complaintFingerprint(&test)
+		result.Retried, result.Step = test.Retried, test.Step
+		if test.Complaint.Line.Number > 0 {
+			result.Assertion, result.Fingerprint = new(quotation(complaintQuote(&test), "")), complaintFingerprint(&test)
 			result.Source, _, _ = strings.Cut(test.Complaint.Source, ":")
-			line := test.Assertion[0]
-			result.Assertion = new(quotation(evidence.Quote{File: test.File, Line: line.Number, Text: line.Text, Time: line.Time}, ""))
 		}
 		tests = append(tests, result)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
 
@@ -30,7 +31,9 @@ func (s *suspect) fingerprint() string {
 func (f *failure) bareFingerprint(root *object) string {
 	trouble := f.Graph.Trouble(root)
 	var detail string
-	if line, found := f.Graph.ErrorLine(root); found && (root.Type != "Pod" || trouble.Reason == "Crashed") {
+	if trouble.Reason == health.LogsErrors {
+		detail = logs.Message(trouble.Quote.Text)
+	} else if line, found := f.Graph.ErrorLine(root); found && (root.Type != "Pod" || trouble.Reason == "Crashed") {
 		detail = logs.Message(line.Text)
 	} else if trouble.Level == health.Failing && trouble.Reason != "Crashed" && trouble.Reason != "OOMKilled" && trouble.Reason != "ImagePullBackOff" {
 		_, detail, _ = strings.Cut(trouble.Why, ": ")
@@ -40,10 +43,13 @@ func (f *failure) bareFingerprint(root *object) string {
 
 // aliases returns the fingerprint that the graph alone would give the finding's failure.
 func (s *suspect) aliases() []string {
+	if s.ofTest() && s.Test.Complaint.Kind != testlog.Exited {
+		return []string{complaintFingerprint(s.Test)}
+	}
 	if s.finding == nil || len(s.anchors) == 0 {
 		return nil
 	}
-	if roots := s.Graph.Roots(s.anchor()); len(roots) > 0 && s.outcome == verdict.Identified {
+	if roots := s.Graph.Roots(s.anchor()); len(roots) > 0 && (s.outcome == verdict.Identified || s.finding.Rule.Error != "") {
 		return []string{s.bareFingerprint(roots[0])}
 	}
 	return nil

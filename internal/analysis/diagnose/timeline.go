@@ -70,6 +70,9 @@ func (s *suspect) moments() []verdict.Moment {
 		lane = "Test " + s.Test.Name
 	}
 	for _, proof := range s.proofs() {
+		if proof.Clock == "job log" && !s.ofTest() {
+			continue
+		}
 		moment := verdict.Moment{Time: proof.Time, Object: cmp.Or(s.speaker(proof.File, proof.Line), lane), What: excerpt(proof.shows, "", maxWhy), Source: proof.Clock}
 		if s.finding == nil {
 			moment.What = code(excerpt(logs.Message(proof.Text), "", maxWhy))

@@ -15,24 +15,38 @@ import (
 func (g *Graph) findBlockers(o *Object) []*Object {
 	trouble := g.Trouble(o)
 	if trouble == nil {
-		return g.brokenParts(o, partsDepth)
+		return g.standingFirst(g.brokenParts(o, partsDepth))
 	}
-	for _, links := range [...]func(*Object) []*Object{g.declared, g.implied} {
-		var blockers []*Object
-		seen := map[*Object]bool{o: true}
-		for _, other := range links(o) {
-			blocker := g.Trouble(other)
-			// An object with an error of its own is not explained by something that is merely slow.
-			if blocker != nil && !seen[other] && (blocker.Level > health.Faint || trouble.Level < health.Failing || other.Type == "Service") {
-				seen[other] = true
-				blockers = append(blockers, other)
-			}
-		}
-		if len(blockers) > 0 {
-			return blockers
+	declared := g.accountingFor(o, g.declared(o))
+	for _, other := range g.noted[o] {
+		blocker := g.Trouble(other)
+		if blocker != nil && !slices.Contains(declared, other) && (!blocker.Over() || holdsUp(trouble, blocker, g.Now)) {
+			declared = append(declared, other)
 		}
 	}
-	return nil
+	if len(declared) > 0 {
+		return g.standingFirst(declared)
+	}
+	return g.standingFirst(g.accountingFor(o, g.implied(o)))
+}
+
+// accountingFor keeps the candidates whose trouble can account for the object's.
+func (g *Graph) accountingFor(o *Object, candidates []*Object) []*Object {
+	var blockers []*Object
+	trouble, seen := g.Trouble(o), map[*Object]bool{o: true}
+	for _, other := range candidates {
+		blocker := g.Trouble(other)
+		if blocker == nil || seen[other] {
+			continue
+		}
+		// An object with an error of its own is not explained by something that is merely slow.
+		graveEnough := blocker.Level > health.Faint || trouble.Level < health.Failing || other.Type == "Service"
+		if graveEnough && holdsUp(trouble, blocker, g.Now) {
+			seen[other] = true
+			blockers = append(blockers, other)
+		}
+	}
+	return blockers
 }
 
 // declared lists what the object's own fields and messages say that it needs.
@@ -106,7 +120,12 @@ func (g *Graph) brokenParts(o *Object, depth int) []*Object {
 		return nil
 	}
 	var found []*Object
-	for _, part := range g.parts(o) {
+	parts := g.parts(o)
+	if g.Trouble(o) == nil && g.hasNotes {
+		// A workload that was rolled back looks healthy, and its failed Pods are gone.
+		parts = slices.Concat(parts, slices.DeleteFunc(g.FormerPods(o), func(pod *Object) bool { return !g.failing(pod) }))
+	}
+	for _, part := range parts {
 		switch trouble := g.Trouble(part); {
 		case trouble == nil:
 			found = append(found, g.brokenParts(part, depth-1)...)
@@ -128,6 +147,11 @@ func (g *Graph) named(o *Object) []*Object {
 	}
 	if line, ok := g.ErrorLine(o); ok && o.Type != "Pod" {
 		found = append(found, g.Mentioned(o, logs.Message(line.Text))...)
+	}
+	for _, statement := range g.logged[o] {
+		if statement.Speaker != nil && Unreachable(statement.Text) {
+			found = append(found, g.Mentioned(o, statement.Text)...)
+		}
 	}
 	// A message often names the object's owner, which is no blocker.
 	return slices.DeleteFunc(found, func(other *Object) bool { return slices.Contains(other.Owned, o) })
@@ -156,4 +180,9 @@ func namesSecret(node *lazyyaml.Node, secret string, depth int) bool {
 		named := strings.Contains(strings.ToLower(field.Key), "secret") || field.Key == "target"
 		return named && (field.Value == secret || field.Str("name") == secret) || namesSecret(field, secret, depth-1)
 	})
+}
+
+func (g *Graph) failing(o *Object) bool {
+	trouble := g.Trouble(o)
+	return trouble != nil && trouble.Level == health.Failing
 }

@@ -31,6 +31,10 @@ type Graph struct {
 	rendered  map[evidence.Key][]*Object
 	names     map[*evidence.Cluster]*nameIndex
 	operators map[operatorKey]*operators
+
+	errors, logged map[*Object][]health.Statement
+	noted          map[*Object][]*Object
+	hasNotes       bool
 }
 
 // New judges the health of every object in the snapshot, or of as many as it gets to before the context ends.
@@ -40,6 +44,7 @@ func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time, kinds 
 		madeOf:   map[*Object][]*Object{},
 		blockers: map[*Object][]*Object{}, below: map[*Object]map[*Object]*Object{}, isRoot: map[*Object]bool{},
 		rendered: map[evidence.Key][]*Object{}, names: map[*evidence.Cluster]*nameIndex{}, operators: map[operatorKey]*operators{},
+		errors: map[*Object][]health.Statement{}, logged: map[*Object][]health.Statement{}, noted: map[*Object][]*Object{},
 	}
 	for _, cluster := range snapshot.Clusters {
 		for _, object := range cluster.Objects {
@@ -56,6 +61,10 @@ func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time, kinds 
 // Excuse declares the objects' trouble to be harmless background.
 func (g *Graph) Excuse(objects ...*Object) {
 	g.Health.Excuse(objects...)
+	g.forgetEdges()
+}
+
+func (g *Graph) forgetEdges() {
 	clear(g.blockers)
 	clear(g.below)
 	clear(g.isRoot)
@@ -110,6 +119,16 @@ func (g *Graph) Path(from, to *Object) []*Object {
 	}
 	slices.Reverse(path)
 	return path
+}
+
+// Cycle returns a ring of objects that wait for each other, from the given one round to the last before it, or nil.
+func (g *Graph) Cycle(object *Object) []*Object {
+	for _, blocker := range g.Blockers(object) {
+		if back := g.Path(blocker, object); back != nil {
+			return append([]*Object{object}, back[:len(back)-1]...)
+		}
+	}
+	return nil
 }
 
 // IsRoot reports whether the object is broken on its own. Of objects that block each other,

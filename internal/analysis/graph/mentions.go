@@ -15,7 +15,7 @@ var (
 	globalMention = regexp.MustCompile(`(?:\[|, )([A-Z][A-Za-z0-9]+)/([a-z0-9][a-z0-9.-]*) status: `)
 	podMention    = regexp.MustCompile(`\b[Pp]od \\?['"]?([a-z0-9][a-z0-9.-]*-[a-z0-9]+)`)
 	serviceHost   = regexp.MustCompile(`\b([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`)
-	plainHost     = regexp.MustCompile(`\b([a-z][a-z0-9-]+):\d{2,5}\b|lookup ([a-z][a-z0-9-]+) on`)
+	plainHost     = regexp.MustCompile(`\b([a-z][a-z0-9-]+):\d{2,5}\b|lookup ([a-z][a-z0-9-]+)[ :]|://([a-z][a-z0-9-]+)[/"' ]`)
 	ipAddress     = regexp.MustCompile(`\b(\d+\.\d+\.\d+\.\d+):\d+`)
 	apiMention    = regexp.MustCompile(`\b([a-z0-9-]+(?:\.[a-z0-9-]+)+)/(v\d[a-z0-9]*)`)
 	dnsDown       = regexp.MustCompile(`:53: .*(i/o timeout|connection refused|server misbehaving|no route)`)
@@ -45,7 +45,7 @@ func (g *Graph) Mentioned(speaker *Object, message string) []*Object {
 		}
 	}
 	for _, match := range plainHost.FindAllStringSubmatch(message, most) {
-		found = append(found, speaker.Cluster.Get("Service", speaker.Namespace, cmp.Or(match[1], match[2])))
+		found = append(found, speaker.Cluster.Get("Service", speaker.Namespace, cmp.Or(match[1], match[2], match[3])))
 	}
 	local := g.namesIn(speaker.Cluster)
 	var services []*Object
@@ -77,6 +77,11 @@ func (g *Graph) namesIn(cluster *evidence.Cluster) *nameIndex {
 		g.names[cluster] = &nameIndex{cluster: cluster}
 	}
 	return g.names[cluster]
+}
+
+// Named lists a cluster's objects of one name.
+func (g *Graph) Named(cluster *evidence.Cluster, name string) []*Object {
+	return g.namesIn(cluster).named(name)
 }
 
 func (x *nameIndex) named(name string) []*Object {

@@ -73,7 +73,8 @@ func Culprit(pod *Object) Container {
 	return slices.MaxFunc(containers, func(a, b Container) int { return cmp.Compare(a.blame(), b.blame()) })
 }
 
-func crash(level Level, c Container) *Trouble {
+// Crash is the trouble of a container that ended.
+func Crash(level Level, c Container) *Trouble {
 	exit := c.Exit()
 	why := fmt.Sprintf("container %s ended with %s, exit code %d", c.Name(), cmp.Or(exit.Str("reason"), "an error"), exit.Int("exitCode"))
 	if restarts := c.Status.Int("restartCount"); restarts > 0 {

@@ -84,7 +84,7 @@ func (h *Health) podFault(pod *Object) *Trouble {
 	}
 	culprit := Culprit(pod)
 	if exit := culprit.Exit(); exit != nil && culprit.blame() > 3 && (culprit.waiting() == "" || culprit.waiting() == "CrashLoopBackOff") {
-		return crash(Failing, culprit)
+		return Crash(Failing, culprit)
 	}
 	if state := culprit.Status.Get("state", "waiting"); culprit.waiting() != "" && !culprit.starting() {
 		// The kubelet alternates between these two.
@@ -114,7 +114,7 @@ func (h *Health) flapping(pod *Object) *Trouble {
 		}
 		lasted := exit.Time("finishedAt").Sub(exit.Time("startedAt"))
 		if lasted <= 2*longest && h.Now.Sub(started) < min(max(2*lasted, shortest), longest) {
-			return crash(Faint, c)
+			return Crash(Faint, c)
 		}
 	}
 	return nil

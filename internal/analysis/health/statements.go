@@ -20,6 +20,8 @@ type Statement struct {
 	Lasted time.Duration
 	// Age is set on a statement that may no longer stand.
 	Age time.Duration
+	// Speaker is the Pod that logged it, where it comes from a log.
+	Speaker *Object
 }
 
 // EventStatement returns what an event says.

@@ -29,7 +29,12 @@ type Trouble struct {
 	Quote       evidence.Quote
 	// Since is zero where the object does not say.
 	Since time.Time
+	// Ended quotes what shows that the trouble has passed, with the time at which it did. It is zero while the trouble stands.
+	Ended evidence.Quote
 }
+
+// Over reports whether the trouble has passed.
+func (t *Trouble) Over() bool { return !t.Ended.Time.IsZero() }
 
 // FieldTrouble is trouble that a field shows.
 func FieldTrouble(level Level, reason, why string, field *lazyyaml.Node) *Trouble {

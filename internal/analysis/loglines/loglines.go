@@ -14,6 +14,9 @@ type Index struct {
 	byKind    map[string][]*evidence.Log
 	histories map[evidence.Key][]loggedHistory
 	guests    []*evidence.Log
+	podLogs   []*evidence.Log
+	// byWord is nil until it is needed.
+	byWord map[string][]Error
 }
 
 type loggedHistory struct {
@@ -27,6 +30,9 @@ func New(snapshot *evidence.Snapshot) *Index {
 	for _, log := range snapshot.Logs {
 		if log.Guest != "" {
 			x.guests = append(x.guests, log)
+		}
+		if log.Pod != nil {
+			x.podLogs = append(x.podLogs, log)
 		}
 		for _, kind := range log.Kinds {
 			x.byKind[kind] = append(x.byKind[kind], log)

@@ -3,6 +3,7 @@ package loglines
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -41,7 +42,11 @@ func lastWords(pod *evidence.Object) (evidence.Quote, bool) {
 	}
 	exit := health.Culprit(pod).Exit()
 	if message := exit.Get("message"); message != nil {
-		return evidence.QuoteOf(message), true
+		quote := evidence.QuoteOf(message)
+		if strings.Contains(strings.TrimSpace(message.Value), "\n") {
+			quote.Text = logs.Gravest(message.Value)
+		}
+		return quote, true
 	}
 	// A program that gives up usually says why, in whatever words.
 	if code := exit.Int("exitCode"); code > 0 && code != 137 && code != 143 {
@@ -89,6 +94,25 @@ func LeadUp(pod *evidence.Object, telling evidence.Quote) []evidence.Quote {
 				quotes = append(quotes, log.Quote(line))
 			}
 		}
+	}
+	return quotes
+}
+
+// Aftermath returns the few lines that follow a Pod's last words. A banner such as "FATAL CONFIG ERROR" gives its reason there.
+func Aftermath(pod *evidence.Object) []evidence.Quote {
+	const most = 3
+	words, found := lastWords(pod)
+	var quotes []evidence.Quote
+	for _, log := range CrashLogs(pod) {
+		for _, line := range log.Tail {
+			if found && log.File == words.File && line.Number > words.Line {
+				quotes = append(quotes, log.Quote(line))
+			}
+		}
+	}
+	// More lines than that are a stack trace, or a program that went on.
+	if len(quotes) > most {
+		return nil
 	}
 	return quotes
 }

@@ -40,7 +40,10 @@ func (r *Rule) check() (problems []strictyaml.Problem) {
 		require(false, err.Error(), "id")
 	}
 	require(r.Remedy != "" || r.Class == Harmless, `the key "remedy" is missing: say what a person should do`)
-	require(r.Message != "" || r.Log != "" || len(r.When) > 0, `a rule needs "message", "log" or "when"`)
+	require(r.Message != "" || r.Log != "" || r.Error != "" || len(r.When) > 0, `a rule needs "message", "log", "error" or "when"`)
+	if r.Error != "" {
+		r.error = compile(r.Error, "error")
+	}
 	if r.Message != "" {
 		r.message = compile(r.Message, "message")
 	}

@@ -55,7 +55,7 @@ func (r *Rule) compile(source string, lets int) (*program, *compileError) {
 			variables = append(variables, cel.Variable(name, typ()))
 		}
 	}
-	if r.message != nil || r.log != nil {
+	if r.message != nil || r.log != nil || r.error != nil {
 		declare("match", func() *cel.Type { return cellib.FactType })
 	}
 	for _, pattern := range r.Patterns {

@@ -12,6 +12,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
+	"github.com/flaketriage/flaketriage/internal/analysis/window"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
 
@@ -50,6 +51,9 @@ type Finding struct {
 	Explains             []*evidence.Object
 	Summary, Key, Remedy string
 	Lost                 *Span
+	// Class and Outcome are the rule's, or those that it gives for the Course.
+	Class, Outcome string
+	Course         window.Course
 }
 
 // Span is a stretch of wasted time.
@@ -65,6 +69,9 @@ func (r *Rule) Candidates(c *cellib.Context) []*cellib.Object {
 		if kind == cellib.RunKind || kind == cellib.TestKind && c.Test != nil {
 			all = append(all, c.Pseudo(kind))
 		}
+	}
+	if r.error != nil && len(r.For) == 0 && c.Test != nil {
+		all = append(all, c.Pseudo(cellib.TestKind))
 	}
 	objects := c.Graph.Troubled()
 	if r.State == AnyState {
@@ -95,15 +102,26 @@ func (r *Rule) Try(self *cellib.Object, meter *Meter) (*Finding, error) {
 		}
 		return finding.Truth != False && s.err == nil
 	}
-	if r.message != nil && !holds(s.shorthand("message", r.message, self.Said)) || r.log != nil && !holds(s.shorthand("log", r.log, self.Logged)) {
-		return finding, s.err
+	for _, key := range [...]struct {
+		name string
+		re   *regexp.Regexp
+		find func(*regexp.Regexp) ref.Val
+	}{{"message", r.message, self.Said}, {"log", r.log, self.Logged}, {"error", r.error, self.Erred}} {
+		if key.re != nil && !holds(s.shorthand(key.name, key.re, key.find)) {
+			return finding, s.err
+		}
 	}
 	for _, clause := range r.When {
 		if !holds(s.clause(clause)) {
 			return finding, s.err
 		}
 	}
+	if self.Recovered() && r.Passed == nil && !Excuses(r.Class) && r.Class != Harmless {
+		holds(Result{Clause: Clause{Check: `the trouble stands, or the rule has "passed"`}, Truth: False})
+		return finding, s.err
+	}
 	s.describe(finding)
+	s.followCourse(finding)
 	return finding, s.err
 }
 

@@ -11,6 +11,7 @@ import (
 	"cel.dev/cel-go/parser"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
 )
 
 // Inspect tells a rule's author why a clause of the finding is not true: the value of each operand
@@ -18,7 +19,9 @@ import (
 func (f *Finding) Inspect(clause Result) (lines []string) {
 	switch r := f.Rule; {
 	case r.message != nil && clause.Check == shorthandCheck("message", r.message):
-		return f.statements()
+		return says(f.Self.Statements())
+	case r.error != nil && clause.Check == shorthandCheck("error", r.error):
+		return says(f.Self.Errors())
 	case r.log != nil && clause.Check == shorthandCheck("log", r.log):
 		return f.logs()
 	}
@@ -37,16 +40,9 @@ func (f *Finding) Inspect(clause Result) (lines []string) {
 	return lines
 }
 
-func (f *Finding) statements() (lines []string) {
-	c := f.Self.Context()
-	if f.Self.Object != nil {
-		for _, statement := range c.Graph.Statements(f.Self.Object) {
-			lines = append(lines, "it says: "+statement.Text)
-		}
-	} else if c.Test != nil && slices.Contains(f.Rule.For, cellib.TestKind) {
-		for _, line := range c.Test.Assertion {
-			lines = append(lines, "it says: "+line.Text)
-		}
+func says(statements []health.Statement) (lines []string) {
+	for _, statement := range statements {
+		lines = append(lines, "it says: "+statement.Text)
 	}
 	if len(lines) == 0 {
 		return []string{"it says nothing of its trouble"}

@@ -21,10 +21,10 @@ type Rule struct {
 	Dir  Dir
 	Path string
 
-	doc          *strictyaml.Doc
-	message, log *regexp.Regexp
-	patterns     map[string]cellib.Pattern
-	compiler     compiler
+	doc                 *strictyaml.Doc
+	message, log, error *regexp.Regexp
+	patterns            map[string]cellib.Pattern
+	compiler            compiler
 }
 
 // Dir is a folder of rule files, which may lie at any depth.

@@ -43,7 +43,7 @@ func (s *scope) ResolveName(name string) (any, bool) {
 	case "now":
 		return s.context.Time(s.context.Graph.Now, "the snapshot"), true
 	case "start":
-		return s.context.Time(s.context.Start, "the test's start"), true
+		return s.context.StartTime(), true
 	}
 	if pattern, ok := s.rule.patterns[name]; ok {
 		return pattern, true

@@ -20,6 +20,7 @@ type Spec struct {
 	State    string           `json:"state" enum:"troubled,any" doc:"Whether to try healthy objects too. The default is troubled."`
 	Message  string           `json:"message" doc:"A regular expression for what the object says of its trouble, or for a Test's assertion."`
 	Log      string           `json:"log" doc:"A regular expression for a recent line of the object's log."`
+	Error    string           `json:"error" doc:"A regular expression for an error wherever it appears: in a test, an event, a condition or a log."`
 	Patterns strictyaml.Pairs `json:"patterns" doc:"Named regular expressions for logged()."`
 	Let      strictyaml.Pairs `json:"let" doc:"Named CEL expressions. Each can use those above it."`
 	When     []Clause         `json:"when" doc:"What must be true. Put the deciding clause first: the rule is not suspected without it."`
@@ -31,6 +32,9 @@ type Spec struct {
 	Key      string `json:"key" doc:"What tells this cause from others of the rule, with CEL between {{ and }}. It is part of the fingerprint."`
 	Lost     *Lost  `json:"lost" doc:"The stretch of time that the cause wasted."`
 	Remedy   string `json:"remedy" doc:"What a person should do. All but harmless rules need one."`
+
+	Passed    *Course `json:"passed" doc:"What holds instead if the trouble is seen to have passed."`
+	Persisted *Course `json:"persisted" doc:"What holds instead if the error went on to the end."`
 
 	Outcome    string   `json:"outcome" enum:"identified,suspected,unknown" doc:"The most that a match proves. Use unknown for a symptom that is worth tracking."`
 	Fallback   bool     `json:"fallback" doc:"Whether the rule gives way to any other that matches the same object."`
@@ -44,6 +48,13 @@ type Clause struct {
 	Says      string `json:"says" doc:"What it shows when true. With this, what the check read is quoted as evidence."`
 	Quote     string `json:"quote" doc:"CEL for the fact, or list of facts, to quote instead."`
 	Otherwise string `json:"otherwise" doc:"Why the rule is ruled out when the check is false."`
+}
+
+// Course is what a rule says once it is known what became of the trouble.
+type Course struct {
+	Class   string `json:"class" required:"true" enum:"flake,infrastructure,defect,undetermined" doc:"Whether a rerun can help."`
+	Outcome string `json:"outcome" enum:"identified,suspected" doc:"The most that a match then proves. The default is identified."`
+	Remedy  string `json:"remedy" doc:"What a person should do, if that differs too."`
 }
 
 // Lost is a stretch of wasted time.

@@ -2,10 +2,12 @@ package ruletest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/diagnose"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/markup"
 	"github.com/flaketriage/flaketriage/internal/redact"
@@ -13,6 +15,7 @@ import (
 
 const (
 	maxFindings = 3
+	maxTrials   = 40
 	maxValues   = 8
 	maxObjects  = 8
 	maxLine     = 240
@@ -28,30 +31,46 @@ func (l *lines) add(depth int, format string, args ...any) {
 
 // Account says how the fixture did, how each clause came out and what the verdict was. Each line starts with indent.
 func (r *Result) Account(indent string) string {
-	return indent + r.Name + "/: " + cmp.Or(r.Fault, "ok") + "\n  " + indent + strings.Join(r.details(), "\n  "+indent)
+	return indent + r.Name + "/: " + cmp.Or(r.Fault, "ok") + "\n  " + indent + strings.Join(r.details(maxFindings), "\n  "+indent)
 }
 
-func (r *Result) details() lines {
+// Why says, of any evidence, what the rule was tried on, how each clause came out, and what became of each finding.
+func (t *Runner) Why(ctx context.Context, r *rule.Rule, paths, baseline []string) (string, error) {
+	diagnoser := t.diagnoser(r)
+	if len(baseline) > 0 {
+		green, err := t.reader.Read(ctx, baseline)
+		if err != nil {
+			return "", fmt.Errorf("baseline: %w", err)
+		}
+		diagnoser.Discount(ctx, green)
+	}
+	report, err := t.reader.Read(ctx, paths)
+	if err != nil {
+		return "", err
+	}
+	result := &Result{rule: r, report: report}
+	result.diagnose(ctx, diagnoser)
+	out := result.details(maxTrials)
+	if result.Fault != "" {
+		out.add(0, "%s", result.Fault)
+	}
+	return strings.Join(out, "\n") + "\n", nil
+}
+
+func (r *Result) details(most int) lines {
 	var out lines
-	nearestFirst := slices.Clone(r.findings)
-	slices.SortStableFunc(nearestFirst, func(a, b *rule.Finding) int {
+	nearestFirst := slices.Clone(r.trials)
+	slices.SortStableFunc(nearestFirst, func(a, b diagnose.Trial) int {
 		return cmp.Or(cmp.Compare(b.Truth, a.Truth), cmp.Compare(len(b.When), len(a.When)))
 	})
-	for _, finding := range nearestFirst[:min(len(nearestFirst), maxFindings)] {
-		out.finding(finding)
+	for _, trial := range nearestFirst[:min(len(nearestFirst), most)] {
+		out.trial(trial)
 	}
-	switch more := len(nearestFirst) - maxFindings; {
+	switch more := len(nearestFirst) - most; {
 	case more > 0:
 		out.add(0, "and on %d more", more)
 	case len(nearestFirst) == 0:
 		r.explainUntried(&out)
-	}
-	if len(nearestFirst) > 0 && nearestFirst[0].Truth != rule.False && !r.matched() {
-		if len(r.Verdict.Causes) > 0 {
-			out.add(0, "The clauses hold, but another cause outranks it: one that lies deeper, supersedes it or is better proved.")
-		} else {
-			out.add(0, "The clauses hold, but nothing shows that this failed a test: it blocks nothing, or was seen only after the tests.")
-		}
 	}
 	out.add(0, "verdict: %s", r.Verdict.Outcome)
 	for _, cause := range r.Verdict.Causes {
@@ -63,13 +82,20 @@ func (r *Result) details() lines {
 	return out
 }
 
-func (l *lines) finding(finding *rule.Finding) {
-	l.add(0, "on %s:", finding.Self)
-	for _, clause := range finding.When {
-		l.clause(finding, clause, "")
+func (l *lines) trial(trial diagnose.Trial) {
+	if trial.Test == "" || trial.Self.Object == nil {
+		l.add(0, "on %s:", trial.Self)
+	} else {
+		l.add(0, "on %s, for %s:", trial.Self, trial.Test)
 	}
-	for _, clause := range finding.Supports {
-		l.clause(finding, clause, "supports: ")
+	for _, clause := range trial.When {
+		l.clause(trial.Finding, clause, "")
+	}
+	for _, clause := range trial.Supports {
+		l.clause(trial.Finding, clause, "supports: ")
+	}
+	if trial.Fate != "" {
+		l.add(1, "%s", trial.Fate)
 	}
 }
 

@@ -32,9 +32,9 @@ type Result struct {
 	Fault   string
 	Verdict *verdict.Verdict
 
-	rule     *rule.Rule
-	report   *evidence.Report
-	findings []*rule.Finding
+	rule   *rule.Rule
+	report *evidence.Report
+	trials []diagnose.Trial
 }
 
 // Results is how a rule did on all its fixtures.
@@ -80,20 +80,21 @@ func (t *Runner) Try(ctx context.Context, r *rule.Rule, fixture Fixture) (*Resul
 		return nil, err
 	}
 	result := &Result{Fixture: fixture, rule: r, report: report}
-	diagnoser := diagnose.Diagnoser{
-		Rules: t.rules,
-		Kinds: t.kinds.Reporting(func(err error) { result.Fault = "a kind file broke: " + err.Error() }),
-		Warn:  func(err error) { result.Fault = "a rule broke: " + err.Error() },
-		Observe: func(finding *rule.Finding) {
-			if finding.Rule == r {
-				result.findings = append(result.findings, finding)
-			}
-		},
-	}
-	if result.Verdict = diagnoser.Diagnose(ctx, report); result.Fault == "" {
+	if result.diagnose(ctx, t.diagnoser(r)); result.Fault == "" {
 		result.Fault = result.judge()
 	}
 	return result, nil
+}
+
+func (t *Runner) diagnoser(watched *rule.Rule) *diagnose.Diagnoser {
+	return &diagnose.Diagnoser{Rules: t.rules, Kinds: t.kinds, Watch: watched, Warn: func(error) {}}
+}
+
+func (r *Result) diagnose(ctx context.Context, diagnoser *diagnose.Diagnoser) {
+	diagnoser.Warn = func(err error) { r.Fault = "a rule broke: " + err.Error() }
+	diagnoser.Kinds = diagnoser.Kinds.Reporting(func(err error) { r.Fault = "a kind file broke: " + err.Error() })
+	r.Verdict = diagnoser.Diagnose(ctx, r.report)
+	r.trials = diagnoser.Trials()
 }
 
 func (r *Result) judge() string {
@@ -111,7 +112,7 @@ func (r *Result) judge() string {
 // matched reports whether the verdict names the rule. A harmless rule is never named, and has only to hold.
 func (r *Result) matched() bool {
 	if r.rule.Class == rule.Harmless {
-		return slices.ContainsFunc(r.findings, func(f *rule.Finding) bool { return f.Truth == rule.True })
+		return slices.ContainsFunc(r.trials, func(f diagnose.Trial) bool { return f.Truth == rule.True })
 	}
 	return slices.ContainsFunc(r.Verdict.Causes, func(c verdict.Cause) bool { return c.Rule == r.rule.ID })
 }

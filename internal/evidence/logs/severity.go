@@ -1,6 +1,9 @@
 package logs
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Severity says how bad a line claims to be.
 type Severity uint8
@@ -195,4 +198,26 @@ func Message(line string) string {
 		text = rest
 	}
 	return string(bytes.TrimSpace(text))
+}
+
+// FullMessage is Message with the words that stand before the error, and without the escapes of its quotes.
+func FullMessage(line string) string {
+	message := Message(line)
+	for _, key := range [...]string{"msg", "message"} {
+		if before := string(value([]byte(line), key)); before != "" && !strings.Contains(before, `\"`) && before != message {
+			return before + ": " + message
+		}
+	}
+	return strings.ReplaceAll(message, `\"`, `"`)
+}
+
+// Gravest returns the first of the most severe lines of a short text, or its last if none looks like trouble.
+func Gravest(text string) string {
+	gravest, worst := "", Routine
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		if severity := severityOf([]byte(line)); severity > worst || worst == Routine {
+			gravest, worst = line, severity
+		}
+	}
+	return strings.TrimSpace(gravest)
 }

@@ -1,0 +1,115 @@
+package graph
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
+	"github.com/flaketriage/flaketriage/internal/evidence"
+)
+
+// Dependencies lists what an object is made of or calls, whatever its health or theirs.
+// It leaves out what everything depends on, such as nodes and the control plane.
+func (g *Graph) Dependencies(o *Object) []*Object {
+	var found []*Object
+	switch o.Type {
+	case "Node":
+		return nil
+	case "Pod":
+		found = slices.Concat(claims(o), g.Called(o))
+	case "Service":
+		found = slices.Concat(g.Backends(o), g.Providers(o))
+	case "Endpoints":
+		found = append(found, o.Cluster.Get("Service", o.Namespace, o.Name))
+	case "HorizontalPodAutoscaler":
+		found = append(found, o.Resolve(o.Get("spec", "scaleTargetRef")))
+	case "APIService":
+		found = append(found, o.Cluster.Get("Service", o.Str("spec", "service", "namespace"), o.Str("spec", "service", "name")))
+	case "Ingress":
+		for _, rule := range o.Items("spec", "rules") {
+			for _, path := range rule.Items("http", "paths") {
+				found = append(found, o.Cluster.Get("Service", o.Namespace, path.Str("backend", "service", "name")))
+			}
+		}
+	default:
+		found = slices.Concat(g.Uses(o), g.FormerPods(o))
+		if strings.Contains(o.Group, ".") {
+			found = append(found, g.Controller(o))
+		}
+	}
+	return slices.DeleteFunc(found, func(other *Object) bool { return other == nil || other == o })
+}
+
+// Called lists the Services that a Pod's environment, arguments or logged errors name.
+func (g *Graph) Called(pod *Object) []*Object {
+	var settings []string
+	for _, container := range slices.Concat(pod.Items("spec", "initContainers"), pod.Items("spec", "containers")) {
+		for _, variable := range container.Items("env") {
+			settings = append(settings, variable.Str("value"))
+		}
+		for _, word := range slices.Concat(container.Items("command"), container.Items("args")) {
+			settings = append(settings, word.Value)
+		}
+	}
+	var found []*Object
+	for _, setting := range settings {
+		for _, word := range loglines.Words(setting) {
+			found = append(found, pod.Cluster.Get("Service", pod.Namespace, word))
+		}
+		for _, match := range serviceHost.FindAllStringSubmatch(setting, -1) {
+			found = append(found, pod.Cluster.Get("Service", match[2], match[1]))
+		}
+	}
+	found = append(found, g.unreachableServices(pod)...)
+	return slices.DeleteFunc(found, func(o *Object) bool { return o == nil || slices.Contains(g.Backends(o), pod) })
+}
+
+// FormerPods lists the Pods of a workload that are known only from their events or logs.
+func (g *Graph) FormerPods(workload *Object) []*Object {
+	if !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet", "Job"}, workload.Type) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(workload.Cluster.Uncollected), func(o *Object) bool {
+		return o == workload || o.Namespace != workload.Namespace || !strings.HasPrefix(o.Name, workload.Name+"-") || Workload(o) != Workload(workload)
+	})
+}
+
+// Unreachable reports whether a message says that something did not answer.
+func Unreachable(message string) bool { return unreachable.MatchString(message) }
+
+// SharedByAll reports whether every workload depends on the object: a node, the control plane, the CNI, the cluster's DNS.
+func SharedByAll(o *Object) bool {
+	system := o.Type == "Pod" && (isNetworkAgent(o) || o.Label("k8s-app") == clusterDNS || o.Label("k8s-app") == "kube-proxy")
+	return o.Type == "Node" || Component(o) != "" || system
+}
+
+// Servers lists the Pods of the shared component on which a troubled object is stuck: the CNI, the storage driver, its controller.
+func (g *Graph) Servers(o *Object) []*Object {
+	switch {
+	case o.Type == "Pod" && slices.ContainsFunc(g.Complaints(o), func(e *evidence.Event) bool { return e.Reason == "FailedCreatePodSandBox" }):
+		return networkAgents(o.Cluster, o.Str("spec", "nodeName"))
+	case o.Type == "PersistentVolumeClaim":
+		return provisioners(o)
+	case strings.Contains(o.Group, ".") && !g.failing(o) && g.Controller(o) != nil:
+		return []*Object{g.Controller(o)}
+	}
+	return nil
+}
+
+var pluginName = regexp.MustCompile(`plugin type="([a-z0-9]+)|(?:provisioner|driver name) "?(?:csi\.)?([a-z0-9-]+)\.`)
+
+// Plugins names the CNI plugin or storage driver that an object's events and annotations name, whether or not its Pods were collected.
+func (g *Graph) Plugins(o *Object) []string {
+	texts := []string{"provisioner " + o.Str("metadata", "annotations", "volume.kubernetes.io/storage-provisioner")}
+	for _, statement := range g.Statements(o) {
+		texts = append(texts, statement.Text)
+	}
+	var names []string
+	for _, text := range texts {
+		if match := pluginName.FindStringSubmatch(text); match != nil {
+			names = append(names, match[1]+match[2])
+		}
+	}
+	return names
+}

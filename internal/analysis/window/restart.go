@@ -1,0 +1,159 @@
+package window
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/flaketriage/flaketriage/internal/analysis/graph"
+	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
+	"github.com/flaketriage/flaketriage/internal/analysis/scope"
+	"github.com/flaketriage/flaketriage/internal/evidence"
+	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+)
+
+// noteRestart notes a Pod that is up, and of which a container died during the test.
+func (w *Window) noteRestart(pod *object) bool {
+	const startUp = 10 * time.Second
+	container := health.Culprit(pod)
+	exit := container.Status.Get("lastState", "terminated")
+	died, back := exit.Time("finishedAt"), container.Status.Get("state", "running", "startedAt")
+	if died.IsZero() || back == nil || !health.PodReady(pod) {
+		return false
+	}
+	began, lasted := died, died.Sub(exit.Time("startedAt"))
+	if container.Status.Int("restartCount") > 1 && lasted < startUp {
+		began = pod.Created()
+	}
+	trouble := health.Crash(health.Failing, container)
+	trouble.Since, trouble.Ended = began, evidence.QuoteOf(back).At(back.Time(), "container status")
+	if ready := pod.Condition("Ready"); ready.Since.After(back.Time()) {
+		trouble.Ended = ready.Quote()
+	}
+	if !w.During(began, trouble.Ended.Time) {
+		return false
+	}
+	switch {
+	case container.Status.Int("restartCount") > 1 && w.graph.Now.Sub(back.Time()) < lasted+scope.Slack:
+		// It has not yet outlived its last instance, so it may be between two crashes.
+		trouble.Ended = evidence.Quote{}
+	case trouble.Reason == "OOMKilled" || trouble.Ended.Time.After(w.End.Add(-scope.Slack)):
+	case lasted < startUp && exit.Int("exitCode") < 128 && exit.Time("startedAt").Sub(pod.Created()) < startUp:
+		// Many programs fail once as they start, and the test went on for long after.
+		return false
+	default:
+		trouble.Level = health.Faint
+	}
+	w.graph.Note(pod, trouble, w.warnings(pod))
+	if trouble.Over() && lasted < startUp {
+		w.noteDelays(pod, trouble.Ended.Time)
+	}
+	return true
+}
+
+var removals = []string{"Evicted", "Preempted", "Preempting", "TaintManagerEviction", "EvictedByVPA"}
+
+// noteGone notes the trouble of an object that is known only from its events or its log.
+func (w *Window) noteGone(o *object) {
+	if w.noteLoggedRestart(o) {
+		return
+	}
+	warnings := slices.DeleteFunc(slices.Clone(w.graph.Complaints(o)), func(e *evidence.Event) bool {
+		return !w.During(e.First, e.Last) || w.overtaken(o, e)
+	})
+	for _, event := range o.Events {
+		if slices.Contains(removals, event.Reason) && !event.Warning && w.During(event.First, event.Last) {
+			warnings = append(warnings, event)
+		}
+	}
+	if len(warnings) == 0 {
+		w.noteLateListener(o)
+		return
+	}
+	last := warnings[len(warnings)-1]
+	trouble := &health.Trouble{Level: health.Failing, Reason: last.Reason, Why: last.Reason + ": " + last.Message, Quote: last.Quote(), Since: warnings[0].First}
+	w.graph.Note(o, trouble, warnings)
+}
+
+// overtaken reports whether a warning is one that every Pod may get as it starts or stops, or that the Pod got past.
+func (w *Window) overtaken(o *object, warning *evidence.Event) bool {
+	const blips = 4
+	if warning.Reason == "Unhealthy" {
+		return warning.Count <= blips || warning.Last.Before(w.End.Add(-max(warning.Span(), 10*time.Second)))
+	}
+	aboutStart := warning.Reason != "BackOff" && warning.Reason != "Killing" && !slices.Contains(removals, warning.Reason)
+	return aboutStart && slices.ContainsFunc(o.Events, func(e *evidence.Event) bool {
+		return (e.Reason == "Started" || e.Reason == "SuccessfulCreate") && e.Last.After(warning.Last) && e.Last.Before(w.End)
+	})
+}
+
+var deposed = regexp.MustCompile(`(?i)leader ?election lost|stopped leading`)
+
+// noteLoggedRestart finds a restart in a log that goes on after its program's last words, as a streamed one does.
+func (w *Window) noteLoggedRestart(pod *object) bool {
+	const near = 30 * time.Second
+	for _, log := range pod.Logs {
+		for _, e := range loglines.Errors(log) {
+			fatal := e.Severity == logs.Fatal || deposed.MatchString(e.Text)
+			again := slices.IndexFunc(log.Tail, func(line logs.Line) bool { return line.Number > e.Line && line.Time.Sub(e.Time) > time.Second })
+			if !fatal || again < 0 || e.Time.IsZero() || !w.During(e.Time, e.Time.Add(near)) {
+				continue
+			}
+			why := "exited and began again: " + logs.Message(e.Text)
+			ended := log.Quote(log.Tail[len(log.Tail)-1])
+			w.graph.Note(pod, &health.Trouble{Level: health.Failing, Reason: "Crashed", Why: why, Quote: e.Quote, Since: e.Time, Ended: ended}, nil)
+			return true
+		}
+	}
+	return false
+}
+
+// linkRecoveries ties what recovered to the Services in front of it, and to the Pods that failed while it was down.
+func (w *Window) linkRecoveries() {
+	for _, o := range w.inScope() {
+		if o.Type == "Service" && w.graph.Trouble(o) == nil {
+			w.noteServiceDown(o)
+		}
+	}
+	for _, o := range w.inScope() {
+		trouble := w.graph.Trouble(o)
+		if trouble == nil {
+			continue
+		}
+		for _, needed := range w.graph.Dependencies(o) {
+			for _, blocker := range append([]*object{needed}, w.backends(needed)...) {
+				if other := w.graph.Trouble(blocker); other != nil && other.Over() && blocker.Type != "Service" && w.mayHaveFailedFor(o, other) {
+					w.graph.NoteBlocker(o, blocker)
+				}
+			}
+		}
+		w.linkOutages(o, trouble)
+	}
+}
+
+// mayHaveFailedFor keeps a container that died of its own from being put down to what it calls.
+func (w *Window) mayHaveFailedFor(o *object, blocker *health.Trouble) bool {
+	trouble := w.graph.Trouble(o)
+	if o.Type != "Pod" || trouble.Reason != "Crashed" {
+		return o.Type != "Pod" && o.Type != "Service"
+	}
+	line, _ := w.graph.ErrorLine(o)
+	return graph.Unreachable(line.Text) || blocker.Reason != "Late" && trouble.Quote.Time.Sub(blocker.Since).Abs() <= scope.Slack
+}
+
+func (w *Window) noteServiceDown(service *object) {
+	var latest *health.Trouble
+	for _, pod := range w.graph.Backends(service) {
+		if trouble := w.graph.Trouble(pod); trouble != nil && trouble.Over() && (latest == nil || trouble.Ended.Time.After(latest.Ended.Time)) {
+			latest = trouble
+		}
+	}
+	if latest != nil {
+		why := fmt.Sprintf("had a Pod that was not ready until %s the test failed", w.relative(latest.Ended.Time))
+		quote := evidence.QuoteOf(cmp.Or(service.Get("metadata", "name"), service.Node))
+		w.graph.Note(service, &health.Trouble{Level: health.Faint, Reason: "NoEndpoints", Why: why, Quote: quote, Since: latest.Since, Ended: latest.Ended}, nil)
+	}
+}
