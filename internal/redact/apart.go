@@ -6,12 +6,12 @@ import (
 )
 
 // gap is what separates two items in a command line, a YAML list or a JSON array, escaped or not.
-const gap = `(?:\\*["'],\s*|, |\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s*- | +)`
+const gap = `(?:\\*["'](?:,\s*| )|, |\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s*- | +)`
 
 var (
 	flagThenValue = regexp.MustCompile(`(?:^|[\s"'\[])--?([A-Za-z][\w.-]*)` + gap)
-	nameThenValue = regexp.MustCompile(`(?i)(?:\b|\\n)(?:name|key)\\*"?: *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|\\+n|` + timestamp + `)+\\*"?value\\*"?: *`)
-	valueThenName = regexp.MustCompile(`(?i)(?:- |\{\s*)\\*"?value\\*"?: *([^\n]{1,256}?)(?:[\s,]|\\+n|` + timestamp + `)+\\*"?name\\*"?: *\\*["']?([\w.-]+)`)
+	nameThenValue = regexp.MustCompile(`(?i)(?:\b|\\n)(?:name|key)\\*["']?[:=] *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|\\+n|` + timestamp + `)+\\*["']?value\\*["']?[:=] *`)
+	valueThenName = regexp.MustCompile(`(?i)(?:- |\{\s*)\\*["']?value\\*["']?: *([^\n]{1,256}?)(?:[\s,]|\\+n|` + timestamp + `)+\\*["']?name\\*["']?: *\\*["']?([\w.-]+)`)
 )
 
 // maskNamedValues masks values that stand apart from their names: after a flag, or in an entry of a container's env.
@@ -20,7 +20,7 @@ func maskNamedValues(text string) string {
 	if containsAny(lower, "pass", "token", "secret", "key", "auth", "cred") && strings.Contains(text, "-") {
 		text = maskFlagValues(text)
 	}
-	if !containsAny(lower, "value:", `value"`, `value\`) {
+	if !containsAny(lower, "value:", "value=", "value'", `value"`, `value\`) {
 		return text
 	}
 	edit := editor{text: text}

@@ -6,9 +6,9 @@ import (
 )
 
 var (
-	secretKind = regexp.MustCompile(`(?i:kind)\\*"?[:=] *\\*"?\w*Secret\b|\bSecret\{|v1/Secret/|type\\*"?: *\\*"?(?:Opaque|kubernetes\.io/|helm\.sh/release|cluster\.x-k8s\.io/secret|bootstrap\.kubernetes\.io/)`)
+	secretKind = regexp.MustCompile(`(?i:kind)\\*["']?[:=] *\\*["']?\w*Secret\b|\bSecret\{|v1/Secret/|\bpatch secrets?\b|type\\*"?: *\\*"?(?:Opaque|kubernetes\.io/|helm\.sh/release|cluster\.x-k8s\.io/secret|bootstrap\.kubernetes\.io/)`)
 	// inlineMap matches a field up to the bracket that opens its value, in JSON, flow YAML or Go's printing.
-	inlineMap = regexp.MustCompile(wordStart + `([dD]ata|[sS]tringData|config|values)(\\*"?): *(?:map\[string\][\w\[\] ]+(?:\{\})?\{|map\[|\{)`)
+	inlineMap = regexp.MustCompile(wordStart + `([dD]ata|[sS]tringData|string_data|config|values)(\\*["']?): *(?:map\[string\][\w\[\] ]+(?:\{\})?\{|map\[|\{)`)
 	// manifest matches the field of a decoded Helm release that holds every rendered object, up to its string.
 	manifest = regexp.MustCompile(`"manifest\\*": *`)
 	// blockStart matches a YAML line whose value is on the lines below.
@@ -21,7 +21,7 @@ var (
 // maskSecretData masks values that are secret by where they stand, whatever their names:
 // the data of a Secret, the payload of a Helm release, and a block of text under a secret name.
 func maskSecretData(text string) string {
-	if containsAny(text, "ata:", `ata"`, `ata\`, `"manifest`, "first_deployed") {
+	if containsAny(text, "ata:", "ata'", `ata"`, `ata\`, `"manifest`, "first_deployed") {
 		text = maskInlineMaps(text)
 	}
 	// YAML that is quoted in JSON has its line breaks escaped, once or twice.
@@ -38,7 +38,7 @@ func maskSecretData(text string) string {
 }
 
 func isSecret(text string) bool {
-	return containsAny(text, "Secret", "Opaque", ".io/", "helm.sh/") && secretKind.MatchString(text)
+	return containsAny(text, "Secret", " secret", "Opaque", ".io/", "helm.sh/") && secretKind.MatchString(text)
 }
 
 func maskInlineMaps(text string) string {
@@ -47,7 +47,7 @@ func maskInlineMaps(text string) string {
 	for _, match := range inlineMap.FindAllStringSubmatchIndex(text, -1) {
 		name, quote := strings.ToLower(text[match[2]:match[3]]), text[match[4]:match[5]]
 		isFieldSet := strings.HasSuffix(text[:match[0]], "f:")
-		holdsSecrets := name == "stringdata" || name == "data" && inSecret || name != "data" && inRelease
+		holdsSecrets := name == "stringdata" || name == "string_data" || name == "data" && inSecret || name != "data" && inRelease
 		if match[0] < edit.done || isFieldSet || !holdsSecrets {
 			continue
 		}

@@ -23,7 +23,7 @@ var (
 		"password", "passwords", "passwd", "passphrase", "token", "jwt", "psk", "requirepass", "masterauth", "erlangcookie",
 		"apikey", "accesskey", "secretkey", "privatekey", "clientkey", "encryptionkey", "masterkey", "signingkey",
 		"accountkey", "licensekey", "certificatekey", "authkey", "adminkey", "sessionkey", "sharedkey", "unsealkey", "keybase",
-		"dockerconfig", "dockercfg", "secretid",
+		"dockerconfig", "dockercfg", "secretid", "tlskey",
 	}
 	// secretWords count only as a word of their own, and not alone: DB_PASS, but neither "bypass" nor go test's "PASS:".
 	secretWords = regexp.MustCompile(`^\w.*(?:[_.-](?i:pass|pwd|pw)|[a-z](?:Pass|Pwd))$|^(?:[Pp]wd|pass)$`)
@@ -86,7 +86,9 @@ var (
 	filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[a-z_.][\w.-]*){2,}/?$`)
 	// reference matches the name of an object or a file.
 	reference = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}|[\w.-]*(?:/[a-z0-9_.-]+)+|[a-z0-9]+(?:[.-][a-z0-9]+)+)$`)
-	uuid      = regexp.MustCompile(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	// userOfPair matches the start of `("user", "password")`, whose password has a shape of its own.
+	userOfPair = regexp.MustCompile(`^(?:\w*Auth)?\([bu]?\\*["'][\w.@-]*$`)
+	uuid       = regexp.MustCompile(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	// sentenceStart matches the first word of a wrapped error: a plain word, a status, a URL or a package's prefix.
 	sentenceStart = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}(?:[-'/][a-z]{1,12})*\.?|(?:[A-Z][a-z]{2,}){2,}|[A-Z]{2,6}|\d{1,3}|https?://.*|[\w./-]{1,40}:)$`)
 )
@@ -98,6 +100,7 @@ func isPlaceholder(value string) bool {
 // keeps reports whether a value may be shown under a name of this secrecy.
 func (s secrecy) keeps(value string) bool {
 	return s == public || isPlaceholder(value) || filePath.MatchString(value) ||
+		s == secretOrReference && userOfPair.MatchString(value) ||
 		s == secretOrReference && reference.MatchString(value) && !uuid.MatchString(value) ||
 		s == secretIfGenerated && !looksGenerated(value)
 }

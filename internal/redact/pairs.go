@@ -41,11 +41,24 @@ func maskPairs(text string) string {
 			if p.spacedColon && !v.quoted && !p.quotedName && p.startsLine() {
 				v.end = lineEnd(text, v.start)
 			}
+			if opening := inQuotedWord(p.before); opening != 0 && text[at] == '=' && !v.quoted && !p.quotedName {
+				v.end = quotedWordEnd(text, v, opening)
+			}
 			edit.replace(v.start, v.end, Mask)
 			at = max(at, v.end-1)
 		}
 	}
 	return edit.result()
+}
+
+// quotedWordEnd returns where a value ends that may be the rest of a quoted shell word. Further pairs show it to be a message instead.
+func quotedWordEnd(text string, v value, opening byte) int {
+	rest := text[v.end:min(len(text), v.start+glance)]
+	end := strings.IndexByte(rest, opening)
+	if end < 0 || strings.ContainsAny(rest[:end], "=\n") {
+		return v.end
+	}
+	return v.end + len(strings.TrimRight(rest[:end], `\`))
 }
 
 // fieldError matches how Kubernetes' validation and Chainsaw's assertions lead up to a field's value.

@@ -38,7 +38,7 @@ func Text(text string) string {
 	return Mask
 }
 
-var passes = []func(string) string{maskPrivateKeys, maskSecretData, maskShapes, maskBlobs, maskPairs, maskNamedValues}
+var passes = []func(string) string{maskPrivateKeys, maskSecretData, maskShapes, maskBlobs, maskPairs, maskNamedValues, maskPrinted}
 
 // editor masks stretches of a text, from left to right.
 type editor struct {

@@ -17,6 +17,10 @@ type shape struct {
 const (
 	// argument matches one word of a command line, quoted or not.
 	argument = `(?:'([^'\n]+)'|\\?"([^"\\\n]+)|([^\s'"\\]+))`
+	// space matches what stands between two arguments, in a command line or in a list as Python and Go print it.
+	space = `(?:\\?['"],? ?\\?['"]| )`
+	// others matches the arguments, if any, between a program and one of its flags.
+	others = `(?:[^\n|;&]*?` + space + `)??`
 	// wordStart is \b for text whose line breaks may be escaped.
 	wordStart = `(?:\b|\\n)`
 	// timestamp is what a job log or the kubelet puts before each line.
@@ -48,10 +52,13 @@ var shapes = []shape{
 	{hints: []string{"bearer"}, pattern: regexp.MustCompile(wordStart + `(?i)bearer(?: +|%20)([\w.~+/-]{6,}=*)`), innocent: bearerProse.MatchString},
 	{
 		hints:    []string{"authorization"},
-		pattern:  regexp.MustCompile(`(?i)authorization[\\"']*[:=][\s\\"'\[]*(?:` + authSchemes + `) +([\w.~+/:-]+=*)`),
+		pattern:  regexp.MustCompile(`(?i)authorization[\\"']*[:=,](?:\[\]string\{| b)?[\s\\"'\[]*(?:` + authSchemes + `) +([\w.~+/:-]+=*)`),
 		innocent: isErrorWord,
 	},
-	{hints: []string{"cookie:"}, pattern: regexp.MustCompile(wordStart + `(?i)cookie: *([\w.-]+=[^\n'"\\]+)`)},
+	{
+		hints:   []string{"cookie"},
+		pattern: regexp.MustCompile(wordStart + `(?i)cookie(?:\\*["'])?[:,] *(?:\[\]string\{|\[)?(?:` + quote + `)?([\w.-]+=[^\n'"\\\]]+)`),
+	},
 	// A password in a URL or a DSN. It may hold an unescaped "@" or "/".
 	{hints: []string{"@"}, pattern: regexp.MustCompile(`:(?://|\\+/\\+/)[^\s/:"'\[]*:([^\s/"]+)@`)},
 	{
@@ -68,19 +75,31 @@ var shapes = []shape{
 		pattern: regexp.MustCompile(`(?i)(?:[?&~]|&amp;|\\u0026)(?:sig|[\w-]*signature|key|hmac|verify|jwt)=([^\s&"'\\]+)`),
 	},
 	// Commands that take a password in a way of their own.
-	{hints: []string{"mysql", "mariadb"}, pattern: regexp.MustCompile(wordStart + `(?:mysql|mariadb)[\w-]* (?:[^\n|;&]* )?-p` + argument), innocent: isPlaceholder},
+	{hints: []string{"mysql", "mariadb"}, pattern: regexp.MustCompile(wordStart + `(?:mysql|mariadb)[\w-]*` + space + others + `-p` + argument), innocent: isPlaceholder},
 	{
-		hints:    []string{"login ", "sshpass ", "mongo"},
-		pattern:  regexp.MustCompile(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?) (?:[^\n|;&]*? )??-p[ =]` + argument),
+		hints:    []string{"login", "sshpass", "mongo"},
+		pattern:  regexp.MustCompile(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?)` + space + others + `-p(?:=|` + space + `)` + argument),
 		innocent: isPlaceholder,
 	},
-	{hints: []string{"-cli "}, pattern: regexp.MustCompile(wordStart + `(?:redis|valkey)-cli (?:[^\n|;&]*? )??-a ` + argument), innocent: isPlaceholder},
+	{hints: []string{"-cli"}, pattern: regexp.MustCompile(wordStart + `(?:redis|valkey)-cli` + space + others + `-a` + space + argument), innocent: isPlaceholder},
 	{
-		hints:    []string{"curl ", "--user"},
-		pattern:  regexp.MustCompile(`(?:curl (?:[^\n|;&]*? )??-u ?|--user[ =])['"]?[A-Za-z][\w.@-]*:([^\s'"]+)`),
+		hints:    []string{"curl", "--user"},
+		pattern:  regexp.MustCompile(`(?:curl` + space + others + `-u` + space + `?|--user(?:=|` + space + `))['"]?[A-Za-z][\w.@-]*:([^\s'"]+)`),
 		innocent: func(secret string) bool { return isPlaceholder(secret) || strings.HasPrefix(secret, "serviceaccount:") },
 	},
-	{hints: []string{"--from-literal"}, pattern: regexp.MustCompile(`--from-literal[ =]['"]?[\w.-]+=` + argument), innocent: isPlaceholder},
+	{
+		hints:    []string{"--from-literal"},
+		pattern:  regexp.MustCompile(`(?:'--from-literal=|--from-literal[ =]')[\w.-]+=([^'\n]+)'|--from-literal(?:=|` + space + `)['"]?[\w.-]+=` + argument),
+		innocent: isPlaceholder,
+	},
+	{hints: []string{"-stdin"}, pattern: regexp.MustCompile(`echo (?:-n )?` + argument + `\\?"? *\|[^\n|]*--password-stdin`), innocent: isPlaceholder},
+	{hints: []string{"htpasswd "}, pattern: regexp.MustCompile(`htpasswd (?:-\w*n\w*b\w*|-\w*b\w*n\w*|-\w*b\w* \S+) \S+ ` + argument), innocent: isPlaceholder},
+	// A user and a password as two arguments, in Python and Go.
+	{
+		hints:    []string{"auth"},
+		pattern:  regexp.MustCompile(`(?i)auth(?:\\*["']?[=:] ?)?\(` + quote + `[^"'\n]*["'], ?` + quotedValue),
+		innocent: isPlaceholder,
+	},
 	{hints: []string{"add-mask"}, pattern: regexp.MustCompile(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
 	// A sentence or a command that gives a secret after its name, with nothing between them.
 	{

@@ -14,9 +14,20 @@ type value struct {
 // nextPair matches the start of the pair after a separator, as in "a=1&b=2". Any other "&" or "," may be part of a password.
 var nextPair = regexp.MustCompile(`^(?:[&;,]|\\u0026)(?:[\w.-]{1,40}[=:]|\\*["'][\w.-]{1,40}\\*["'])`)
 
+// maskedBytes matches a printed []byte whose numbers are already masked.
+var maskedBytes = regexp.MustCompile(`^\[\](?:uint8|byte)\{\[REDACTED\]`)
+
 // readValue reads the quoted string or the word that starts at text[start].
 func readValue(text string, start int) value {
-	if rest := text[start:]; strings.HasPrefix(rest, "[") && !strings.HasPrefix(rest, Mask) {
+	if numbers, ok := readBytes(text, start); ok {
+		return numbers
+	}
+	rest := text[start:]
+	if prefix := typePrefix.FindString(rest[:min(len(rest), longestName)]); prefix != "" {
+		start += len(strings.TrimRight(prefix, `\"'`))
+	} else if masked := maskedBytes.FindString(rest[:min(len(rest), longestName)]); masked != "" {
+		return value{start: start + len(masked) - len(Mask), end: start + len(masked), quoted: true}
+	} else if strings.HasPrefix(rest, "[") && !strings.HasPrefix(rest, Mask) {
 		start++ // The first item of a list.
 	}
 	escapes := backslashesAt(text, start)
@@ -25,6 +36,9 @@ func readValue(text string, start int) value {
 	}
 	end := start
 	for end < len(text) && !endsWord(text[end:]) {
+		if strings.HasPrefix(text[end:], `\ `) {
+			end++ // A shell's escaped space.
+		}
 		end++
 	}
 	return value{start: start, end: start + len(trimClosers(text[start:end]))}
@@ -62,6 +76,8 @@ func closingQuote(text string, from int, quote byte, escapes int) int {
 		switch {
 		case i == len(text) || text[i] == '\n':
 			return i
+		case quote == '\'' && text[i] == quote && backslashesAt(text, i+1) > 0 && strings.HasPrefix(text[i+1+backslashesAt(text, i+1):], `''`):
+			i += backslashesAt(text, i+1) + len(`''`) // A shell's quote within quotes.
 		case text[i] == quote && run%(2*escapes+2) == escapes:
 			return i - escapes
 		}

@@ -27,22 +27,29 @@ const (
 var (
 	// errorStems spares most lines the patterns below, each of which needs one of these.
 	errorStems = []string{
-		"err", "fail", "fatal", "panic", "timed out", "timeout", "exit", "not ", "no ", "unable", "denied", "refused",
-		"killed", "❌", "***", "exceed", "exception", ".go:", "curl: (", "e: ", "non-ready", "invalid", "fault", "toomany", "expected",
-		"wget: ", "should", "✗ ", ": line ", "cannot", "never", "giving up", "gave up",
+		"err", "fail", "fatal", "panic", "time", "exit", "not ", "no ", "unable", "denied", "refused", "killed", "❌", "✗ ", "***", "exce",
+		".go:", "curl: (", "wget: ", "e: ", ": line ", "non-ready", "invalid", "fault", "toomany", "expected", "never", "ing up", "gave up",
 	}
-	boilerplateLine = regexp.MustCompile(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|FAIL(?:$|\t)|FAIL! --|` +
-		`Error: some tests failed|Done with failures|Test Suite Failed|❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|` +
-		`Final attempt failed|ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|The process '.*' failed with exit code|` +
-		`error: failed to execute wrapped command|\{"component":"entrypoint"|\(\$error == null\): Invalid value|Process completed with exit code)`)
-	errorLine = regexp.MustCompile(`(?i:^(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|^(?:#\d+ )?(?:ERROR|FATAL|FAIL|❌|E:|npm (?:ERR!|error)) |` +
-		`(?i:: (?:fatal )?error(?: \w+)?:)|returned error:|Error (?:from server|response from daemon)|^\S+\.go:\d+:\d+: |^curl: \(\d+\)|\*\*\* |` +
-		`^[\w.]*(?:Error|Exception): |\bFAILURE\b|^--- Non-ready |^go: .*: |` +
-		`(?i:timed out waiting|no space left on device|command not found|: not found$|no such file or directory|toomanyrequests|segmentation fault)`)
-	compileError = regexp.MustCompile(`\S+\.\w+:\d+:\d+: `)
-	failureWord  = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:errors?|fail(?:ed|ure|s)?|fatal|timed out|unable to|cannot|could not|denied|refused|killed|exceeded|` +
-		`not found|not ready|never|(?:gave|giving) up|timeout (?:waiting|after)|did not|invalid|expected)(?:$|[\s"'),:\]!]|\.$|\. )`)
-	harmlessLine = regexp.MustCompile(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b)|: (?:warning|note):|\(ignored\)$|^\W*(?:ok|pass(?:ed)?)[:\]] |\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
+	boilerplateLine = regexp.MustCompile(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|` +
+		`FAIL(?:$|\t)|FAIL! --|Error: some tests failed|Done with failures|Test Suite Failed|` +
+		`❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|Final attempt failed|` +
+		`ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|` +
+		`The process '.*' failed with exit code|error: failed to execute wrapped command|\{"component":"entrypoint"|` +
+		`\(\$error == null\): Invalid value|Process completed with exit code)`)
+	errorStart = regexp.MustCompile(`^(?:(?i:(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|` +
+		`(?:#\d+ )?(?:ERROR|FATAL|FAIL|❌|E:|npm (?:ERR!|error)) |\S+\.go:\d+:\d+: |[\w.]*(?:Error|Exception): |--- Non-ready |go: .*: )`)
+	errorPhrases = []string{
+		": error:", ": fatal error:", ": error ts", ": error cs", "returned error:", "error from server", "error response from daemon", "*** ",
+		"timed out waiting", "no space left on device", "command not found", "no such file or directory", "toomanyrequests", "segmentation fault",
+	}
+	failureWords = []string{
+		"error", "errors", "fail", "failed", "failure", "fails", "fatal", "timed out", "unable to", "cannot", "could not", "denied", "refused",
+		"killed", "exceeded", "not found", "not ready", "never", "gave up", "giving up", "timeout waiting", "timeout after", "did not",
+		"invalid", "expected",
+	}
+	compileError  = regexp.MustCompile(`\S+\.\w+:\d+:\d+: `)
+	harmlessStart = regexp.MustCompile(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b|\W*(?:ok|pass(?:ed)?)[:\]] )`)
+	countOfNone   = regexp.MustCompile(`\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
 )
 
 func weigh(text string) weight {
@@ -54,19 +61,50 @@ func weigh(text string) weight {
 	}
 	text = strings.TrimSpace(text)
 	text = text[:min(len(text), weighedBytes)]
+	lower := strings.ToLower(text)
 	switch {
-	case !containsAny(strings.ToLower(text), errorStems...):
+	case !containsAny(lower, errorStems...):
 		return noError
 	case isBuildFailure(text):
 		return plainError
 	case boilerplateLine.MatchString(text):
 		return boilerplate
-	case toolError.MatchString(text), errorLine.MatchString(text) && !harmlessLine.MatchString(text):
+	case toolError.MatchString(text):
 		return plainError
-	case failureWord.MatchString(text) && !harmlessLine.MatchString(text):
-		return mention
 	}
-	return noError
+	w := noError
+	if errorStart.MatchString(text) || containsAny(lower, errorPhrases...) || strings.HasSuffix(lower, ": not found") || hasWord(text, "FAILURE") {
+		w = plainError
+	} else if slices.ContainsFunc(failureWords, func(word string) bool { return hasWord(lower, word) }) {
+		w = mention
+	}
+	if w == noError || isHarmless(lower) {
+		return noError
+	}
+	return w
+}
+
+// isHarmless reports whether a line, in lower case, is a warning or a count of no failures.
+func isHarmless(lower string) bool {
+	return harmlessStart.MatchString(lower) || containsAny(lower, ": warning:", ": note:") || strings.HasSuffix(lower, "(ignored)") ||
+		containsAny(lower, "0 err", "0 fail", "s 0", "d 0", ": 0") && countOfNone.MatchString(lower)
+}
+
+// hasWord reports whether text has the word by itself, and not as a part of a name or a path.
+func hasWord(text, word string) bool {
+	for from := 0; ; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			return false
+		}
+		before, after := text[:from+at], text[from+at+len(word):]
+		opens := before == "" || strings.ContainsAny(before[len(before)-1:], " \t\"'([=:")
+		closes := after == "" || after == "." || strings.HasPrefix(after, ". ") || strings.ContainsAny(after[:1], " \t\"'),:]!")
+		if opens && closes {
+			return true
+		}
+		from += at + len(word)
+	}
 }
 
 // statesAnError reports whether a line of an assertion says more than that something failed.

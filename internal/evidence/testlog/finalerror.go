@@ -24,11 +24,11 @@ var (
 		`ERROR: failed to |curl: \(\d+\)|wget: |Unable to connect to the server|The connection to the server |The \w+ "\S+" is invalid|` +
 		`✗ |fatal: |panic: |\S+: line \d+: |X Exiting due to |timed out waiting for the condition)`)
 	// scriptError matches a script's own word that it failed. Only FAIL is sure not to be survived.
-	scriptError = regexp.MustCompile(`^\W*(?:(FAIL(?:ED|URE)?)\b|ERROR\b|FATAL\b)|^(❌) |^##\[error\]`)
+	scriptError = regexp.MustCompile(`^(?:\W*(?:(FAIL(?:ED|URE)?)\b|ERROR\b|FATAL\b)|(❌) |##\[error\])`)
 	// dumpStart matches the first line of what kubectl prints of a cluster, and a script's heading for that.
-	dumpStart = regexp.MustCompile(`^(?:NAME(?:SPACE)? {2,}[A-Z]|LAST SEEN {2,}|Name: {2,}\S)|^[-=#>]+ .*(?i:logs|diagnostics|debug|describe|events)`)
+	dumpStart = regexp.MustCompile(`^(?:NAME(?:SPACE)? {2,}[A-Z]|LAST SEEN {2,}|Name: {2,}\S|[-=#>]+ .*(?i:logs|diagnostics|debug|describe|events))`)
 	// checkPassed matches a script's word that one of its checks passed.
-	checkPassed = regexp.MustCompile(`^\W*(?:ok|(?:OK|PASS(?:ED)?)(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$|\bas expected\b`)
+	checkPassed = regexp.MustCompile(`^\W*(?:ok|(?:OK|PASS(?:ED)?)(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$`)
 )
 
 // finalError follows which of a script's errors is the one that it ended on.
@@ -59,16 +59,18 @@ func (f *finalError) follow(line Line, w weight, command Line) (survived bool) {
 		return !f.confirmed
 	}
 	if w < mention {
-		f.dumped = f.dumped || f.Number > 0 && dumpStart.MatchString(line.Text)
+		f.dumped = f.dumped || f.Number > 0 && strings.ContainsAny(line.Text[:1], "NL-=#>") && dumpStart.MatchString(line.Text)
 		return false
 	}
 	rank, byScript := f.rank(line, w, command), !toolError.MatchString(line.Text)
 	// A script often repeats in its own words what a tool has just said.
 	repeats := byScript && near && (f.finality == conclusive || f.finality > notFinal && rank < conclusive)
+	// kubectl names each object that it gave up on in a line of its own.
+	repeats = repeats || near && f.finality == conclusive && strings.Contains(f.Text, "the condition on ")
 	if rank > notFinal && !repeats && (rank >= f.finality || rank >= ofTool && line.Time.Sub(f.Time) > longestDump) {
 		*f = finalError{Line: line, finality: rank, command: command, before: f.Line, unfinished: strings.HasSuffix(line.Text, ":")}
 	}
-	if match := scriptError.FindStringSubmatch(line.Text); match != nil && match[1]+match[2] != "" {
+	if match := matchIf(containsAny(line.Text, "FAIL", "❌"), scriptError, line.Text); match != nil && match[1]+match[2] != "" {
 		f.confirmed = true
 	}
 	return false
@@ -76,19 +78,22 @@ func (f *finalError) follow(line Line, w weight, command Line) (survived bool) {
 
 func (f *finalError) rank(line Line, w weight, command Line) finality {
 	text := line.Text
+	if !toolError.MatchString(text) && (len(text) > weighedBytes || !mayConclude(text, w)) {
+		return notFinal
+	}
 	ofDump := f.dumped || f.Number > 0 && f.command != command && isInspection(command.Text) && !isInspection(f.command.Text)
 	switch byTool := toolError.MatchString(text); {
-	case isRetry(text) || onlyExited.MatchString(text) && !strings.HasPrefix(text, "* "):
+	case isRetry(text) || strings.Contains(text, "xit") && onlyExited.MatchString(text) && !strings.HasPrefix(text, "* "):
 		return notFinal
-	case byTool && (bareTimeout.MatchString(text) || gaveUp.MatchString(text)):
+	case byTool && mayConclude(text, noError) && (bareTimeout.MatchString(text) || gaveUp.MatchString(text)):
 		return conclusive
 	case byTool && containsAny(text, "(NotFound)", "(AlreadyExists)", "(BadRequest)"), byTool && ofDump && !strings.HasPrefix(text, "Error from server"):
 		return oftenSurvived
 	case byTool:
 		return ofTool
-	case ofDump && !scriptError.MatchString(text) || len(text) > weighedBytes || logPrefix.FindString(text) != "" && f.finality > oftenSurvived:
+	case ofDump && !scriptError.MatchString(text) || withoutLogPrefix(text) != text && f.finality > oftenSurvived:
 		return notFinal
-	case gaveUp.MatchString(text) && !narration.MatchString(text), scriptError.MatchString(text) && assertionWords.MatchString(text):
+	case gaveUp.MatchString(text) && !isNarration(text), scriptError.MatchString(text) && assertionWords.MatchString(text):
 		return conclusive
 	case w == plainError && !ofDump && (isException(text) || f.Number > 0 && scriptError.MatchString(text)):
 		return ofTool
@@ -96,9 +101,19 @@ func (f *finalError) rank(line Line, w weight, command Line) finality {
 	return notFinal
 }
 
+// mayConclude spares most lines the patterns of a wait that gave up.
+func mayConclude(text string, w weight) bool {
+	return w == plainError || containsAny(text, "ime", "deadline", "ait", " up", "ever ", "did", "after ", "within ", "killed", "not ready")
+}
+
 func saysPassed(text string) bool {
-	return containsAny(text, "ok", "OK", "PASS", "passed", "as expected") && checkPassed.MatchString(text) && !scriptError.MatchString(text) &&
-		!strings.Contains(text, "not ")
+	const longest = 200
+	if len(text) > longest {
+		return false
+	}
+	mayPass := strings.HasSuffix(text, "ok") || containsAny(text, "OK", "PASS", "passed")
+	passed := mayPass && checkPassed.MatchString(text) || strings.Contains(text, " as expected")
+	return passed && !scriptError.MatchString(text) && !strings.Contains(text, "not ")
 }
 
 // showsProgress reports whether a line shows that a script went on with its work.

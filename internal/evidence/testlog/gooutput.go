@@ -126,7 +126,7 @@ func (m goMessage) complains() bool {
 	if text == "" && len(m.lines) > 1 {
 		text = m.lines[1].Text
 	}
-	if isRetry(text) || harmlessLine.MatchString(text) {
+	if isRetry(text) || isHarmless(strings.ToLower(text)) {
 		return false
 	}
 	if m.isNarration {

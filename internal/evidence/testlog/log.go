@@ -170,7 +170,7 @@ func (l *logReader) endStep(endOfFile bool) {
 	l.suiteRan = l.suiteRan || done.concluded
 	l.tests.overflowed = l.tests.overflowed || done.overflowed
 	// A step that was followed by another has ended, and the runner would have said if it had failed.
-	ranTests := !endOfFile && l.step.isScript && l.step.hasHeader && (len(done.tests) > 0 || runsTests.MatchString(l.step.name))
+	ranTests := !endOfFile && l.step.isScript && l.step.hasHeader && (len(done.tests) > 0 || !l.step.framed && runsTests.MatchString(l.step.name))
 	l.suiteRan = l.suiteRan || ranTests
 	if done.concluded || ranTests {
 		l.concluded = true

@@ -11,59 +11,64 @@ import (
 // refPattern finds objects in a message, by the groups kind, ns and name.
 type refPattern struct {
 	*regexp.Regexp
+	// hint is in every text that matches, and spares the others the pattern.
+	hint string
 	// kind is the kind where the text has none.
 	kind string
 	// prose is set where any word could stand in the kind's place, so that only known kinds count.
 	prose bool
 }
 
-// pattern compiles a pattern in which NAME stands for an object's name and OBJECT for "[namespace/]name".
-func pattern(text string) *regexp.Regexp {
+// exact compiles a pattern in which NAME stands for an object's name and OBJECT for "[namespace/]name".
+func exact(hint, text string) refPattern {
 	const name = `[a-z0-9](?:[-a-z0-9.:]*[a-z0-9])?`
-	return regexp.MustCompile(strings.NewReplacer(
-		"OBJECT", `(?:(?P<ns>[a-z0-9][-a-z0-9]*)/)?(?P<name>`+name+`)`, "NAME", name,
-	).Replace(text))
+	spelled := strings.NewReplacer("OBJECT", `(?:(?P<ns>[a-z0-9][-a-z0-9]*)/)?(?P<name>`+name+`)`, "NAME", name).Replace(text)
+	return refPattern{Regexp: regexp.MustCompile(spelled), hint: hint}
+}
+
+func inProse(hint, text string) refPattern {
+	p := exact(hint, text)
+	p.prose = true
+	return p
+}
+
+func (p refPattern) of(kind string) refPattern {
+	p.kind = kind
+	return p
 }
 
 var refPatterns = []refPattern{
 	// Chainsaw's rows, and the headings of its diffs.
-	{Regexp: pattern(`(?:^|[ /])v\d\w*/(?P<kind>[A-Z]\w*) @ (?:(?P<ns>[a-z0-9][-a-z0-9]*)/)?(?:(?P<name>NAME)|\*)?$`)},
-	{Regexp: pattern(`^(?:\S+/)?v\d\w*/(?P<kind>[A-Z]\w*)/OBJECT(?:$| - )`)},
+	exact(" @", `(?:^|[ /])v\d\w*/(?P<kind>[A-Z]\w*) @ (?:(?P<ns>[a-z0-9][-a-z0-9]*)/)?(?:(?P<name>NAME)|\*)?$`),
+	exact("/", `^(?:\S+/)?v\d\w*/(?P<kind>[A-Z]\w*)/OBJECT(?:$| - )`),
 	// kuttl.
-	{Regexp: pattern(`(?:resource |--- |^)(?P<kind>[A-Z]\w*):(?P<ns>[-a-z0-9]*)/(?P<name>NAME)?`)},
+	exact("/", `^(?:resource |--- )?(?P<kind>[A-Z]\w*):(?P<ns>[-a-z0-9]*)/(?P<name>NAME)?`),
 	// kubectl and the API server.
-	{Regexp: pattern(`timed out waiting for the condition on (?P<kind>[a-z][\w.-]*)/(?P<name>NAME)`)},
-	{Regexp: pattern(`\b(?P<kind>deployment|daemon set|statefulset) "(?P<name>NAME)" (?:rollout to finish|exceeded its progress deadline)`)},
-	{Regexp: pattern(`(?:^|: |"|The |fulfilled on )(?P<kind>[A-Za-z][\w.-]*) "(?P<name>NAME)"(?: not found| is forbidden| is invalid| already exists|: the object| (?:is|was|did) not )`), prose: true},
-	{Regexp: pattern(`\((?:get|put|post|patch|delete) (?P<kind>[a-z][\w.-]*) (?P<name>NAME)\)`)},
-	{Regexp: pattern(`/v\d\w*/namespaces/(?P<ns>[-a-z0-9]+)/(?P<kind>[a-z]+)(?:/(?P<name>NAME))?`)},
+	exact("condition on ", `timed out waiting for the condition on (?P<kind>[a-z][\w.-]*)/(?P<name>NAME)`),
+	exact(`" `, `\b(?P<kind>deployment|daemon set|statefulset) "(?P<name>NAME)" (?:rollout to finish|exceeded its progress deadline)`),
+	inProse(`"`, `(?:^|: |"|The |fulfilled on )(?P<kind>[A-Za-z][\w.-]*) "(?P<name>NAME)"`+
+		`(?: not found| is forbidden| is invalid| already exists|: the object| (?:is|was|did) not )`),
+	exact(" (", `\((?:get|put|post|patch|delete) (?P<kind>[a-z][\w.-]*) (?P<name>NAME)\)`),
+	exact("/namespaces/", `/v\d\w*/namespaces/(?P<ns>[-a-z0-9]+)/(?P<kind>[a-z]+)(?:/(?P<name>NAME))?`),
 	// Helm and Flux.
-	{Regexp: pattern(`[\[ ](?P<kind>[A-Z]\w*)/OBJECT (?:status: |not ready)`)},
-	{Regexp: pattern(`\b(?P<kind>job|pod) (?P<name>NAME) failed(?:$|: )`)},
-	{Regexp: pattern(`resource not ready, name: (?P<name>NAME), kind: (?P<kind>\w+)`)},
+	exact("status: ", `[\[ ](?P<kind>[A-Z]\w*)/OBJECT (?:status: |not ready)`),
+	exact(" failed", `\b(?P<kind>job|pod) (?P<name>NAME) failed(?:$|: )`),
+	exact("not ready, ", `resource not ready, name: (?P<name>NAME), kind: (?P<kind>\w+)`),
 	// Cozystack.
-	{Regexp: pattern(`Non-ready (?P<kind>[A-Z]\w*): OBJECT`)},
-	{Regexp: pattern(`node-join failed|fewer than \d+ tenant nodes Ready`), kind: "MachineDeployment"},
+	exact("Non-ready ", `Non-ready (?P<kind>[A-Z]\w*): OBJECT`),
+	exact("node", `node-join failed|fewer than \d+ tenant nodes Ready`).of("MachineDeployment"),
 	// Cluster API, the Kubernetes e2e framework, and tests that write as they do.
-	{Regexp: pattern(`(?:^|[ (])(?P<kind>[A-Za-z]+) "?(?P<ns>[a-z0-9][-a-z0-9]*)/(?P<name>NAME)`), prose: true},
-	{Regexp: pattern(`\b(?P<kind>[A-Za-z]+):? ["']?(?P<name>NAME)["']? in (?:the )?(?:namespace|ns):? ["']?(?P<ns>[-a-z0-9]+)`), prose: true},
-	{Regexp: pattern(`(?i:(?:for|creat\w+|delet\w+|updat\w+|get\w*) (?:the )?(?P<kind>[a-z]+)) ["'](?P<name>NAME)["']`), prose: true},
-	{Regexp: pattern(`(?i:for (?P<kind>[a-z]+)) (?P<name>NAME) to (?:be|become|reach|have|complete|enter|finish|start|exist|appear)\b`), prose: true},
-	{Regexp: pattern(`(?i:control ?plane (?:machines?|nodes?)\b.*\b(?:exist|ready|created|provisioned)|No Control Plane machines came into existence)`), kind: "Machine"},
+	inProse("/", `(?:^|[ (])(?P<kind>[A-Za-z]+) "?(?P<ns>[a-z0-9][-a-z0-9]*)/(?P<name>NAME)`),
+	inProse(" in ", `\b(?P<kind>[A-Za-z]+):? ["']?(?P<name>NAME)["']? in (?:the )?(?:namespace|ns):? ["']?(?P<ns>[-a-z0-9]+)`),
+	inProse(` "`, `(?i:(?:for|creat\w+|delet\w+|updat\w+|get\w*) (?:the )?(?P<kind>[a-z]+)) "(?P<name>NAME)"`),
+	inProse(" to ", `(?i:for (?:the )?(?P<kind>[a-z]+)) '?(?P<name>NAME)'? to (?:be|become|reach|have|complete|enter|finish|start|exist|appear)\b`),
+	exact("lane ", `(?i:control ?plane (?:machines?|nodes?)\b.*\b(?:exist|ready|created|provisioned)|No Control Plane machines came into)`).of("Machine"),
 }
 
 var camelCase = regexp.MustCompile(`^(?:[A-Z]+[a-z]+){2,}$`)
 
 // notNames are the words that follow a kind in prose, where a name could stand.
 var notNames = strings.Fields("is are was exists created deleted found running ready status state count deletion creation pods or and logs events")
-
-func refsInLines(lines []Line) []Ref {
-	var refs []Ref
-	for _, line := range lines {
-		refs = addRefs(refs, refsInText(line.Text)...)
-	}
-	return refs
-}
 
 // refsInText returns the objects that a message names.
 func refsInText(text string) []Ref {
@@ -73,6 +78,9 @@ func refsInText(text string) []Ref {
 	text = strings.ReplaceAll(clip(strings.TrimSpace(text)), `\"`, `"`)
 	var refs []Ref
 	for _, p := range refPatterns {
+		if !strings.Contains(text, p.hint) {
+			continue
+		}
 		for _, match := range p.FindAllStringSubmatch(text, maxRefs) {
 			if ref, ok := p.ref(match); ok {
 				refs = addRefs(refs, ref)

@@ -47,6 +47,8 @@ type attempt struct {
 	makeFailed int
 	// dumped is set once diagnostics have been printed.
 	dumped bool
+	// framed is set once a framework has claimed a line.
+	framed bool
 	// passedCheck is set when the last line said that a check passed, and sectioned once another has begun after one.
 	passedCheck, sectioned bool
 	done                   *outcome
@@ -135,6 +137,7 @@ func (s *step) offer(line Line) entry {
 			e.claimed = f.read(&e)
 		}
 	}
+	s.framed = s.framed || e.claimed
 	e.Diagnostic = e.Diagnostic || e.aftermath && !e.claimed
 	return e
 }

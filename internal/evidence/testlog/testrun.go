@@ -18,9 +18,8 @@ var (
 	// objectResult matches what kubectl says when it has changed an object, or seen what it waited for.
 	objectResult = regexp.MustCompile(`^([a-z][a-z0-9.-]*)(?:/(\S+)| "(\S+)") (created|configured|unchanged|serverside-applied|patched|replaced|` +
 		`labeled|annotated|scaled|restarted|exposed|condition met|(?:\w+ )+updated|successfully rolled out|deleted)(?: from (\S+) namespace)?$`)
-	// narration matches a line in which a test says what it is doing.
-	narration = regexp.MustCompile(`^(?i:(?:[a-z]{2,}ing|wait|create|ensure|verify|check|deploy|install|apply|delete)\b|` +
-		`successfully |(?:created|deleted|destroyed|removed|applied|installed|deployed|updated|found|finished|done)\b|\(dbg\) )`)
+	narratingWords = strings.Fields(`wait create ensure verify check deploy install apply delete successfully (dbg)
+		created deleted destroyed removed applied installed deployed updated found finished done`)
 	waitNarration   = regexp.MustCompile(`^(?i:wait(?:ing)?|polling|ensuring|verifying|checking|validating|expecting)\b`)
 	namespaceNotice = regexp.MustCompile(`(?i:(?:creat|destroy|delet|us)(?:ing|ed)|collecting events from) (?:a |the )?(?:test |new |temporary )?` +
 		`(?i:namespace):? ["']?([a-z0-9][-a-z0-9]*)(?:["']|\.*$| +[-@(] ?| for )|^NAMESPACE: ([-a-z0-9]+)$|\bdelete (?:ns|namespace) ([-a-z0-9]+)"?$`)
@@ -48,7 +47,7 @@ type use struct {
 // note takes a line of the test's own output.
 func (r *testRun) note(line Line) {
 	text := strings.TrimSpace(line.Text)
-	if text == "" {
+	if text == "" || len(text) > maxKeptText {
 		return
 	}
 	r.noteNamespace(text)
@@ -71,7 +70,7 @@ func (r *testRun) note(line Line) {
 		// These are part of a wait, and no new activity.
 		return
 	}
-	if !isStep && !narration.MatchString(line.Text) || isRetry(line.Text) {
+	if !isStep && !isNarration(line.Text) || isRetry(line.Text) {
 		r.recent = appendLatest(r.recent, maxBurst, line)
 		return
 	}
@@ -82,9 +81,20 @@ func (r *testRun) note(line Line) {
 	if isStep {
 		r.step = r.activity
 	}
-	if containsAny(line.Text, "/", `"`, "amespace", " to ") {
+	if len(line.Text) <= weighedBytes && len(r.uses) < maxUses {
 		r.use(line, refsInText(line.Text)...)
 	}
+}
+
+// isNarration reports whether a test says in a line what it is doing, or has done.
+func isNarration(text string) bool {
+	word, _, _ := strings.Cut(text, " ")
+	if len(word) > len("synchronizing...") {
+		return false
+	}
+	word = strings.ToLower(strings.TrimRight(word, ".:"))
+	isGerund := strings.HasSuffix(word, "ing") && !slices.Contains([]string{"missing", "nothing", "warning", "string", "expecting"}, word)
+	return isGerund || slices.Contains(narratingWords, word)
 }
 
 func endsAsResult(text string) bool {
@@ -93,7 +103,11 @@ func endsAsResult(text string) bool {
 
 // withoutLogPrefix returns a line's message, without the time that Ginkgo puts after it.
 func withoutLogPrefix(text string) string {
-	prefix := logPrefix.FindString(text)
+	const longestPrefix = 200
+	prefix := ""
+	if head := text[:min(len(text), longestPrefix)]; strings.Contains(head, ":") {
+		prefix = logPrefix.FindString(head)
+	}
 	text = text[len(prefix):]
 	if strings.HasSuffix(prefix, `msg="`) {
 		text = strings.ReplaceAll(strings.TrimSuffix(text, `"`), `\"`, `"`)
