@@ -10,8 +10,10 @@ const gap = `(?:\\*["'](?:,\s*| )|, |\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s
 
 var (
 	flagThenValue = regexp.MustCompile(`(?:^|[\s"'\[])--?([A-Za-z][\w.-]*)` + gap)
-	nameThenValue = regexp.MustCompile(`(?i)(?:\b|\\n)(?:name|key)\\*["']?[:=] *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|\\+n|` + timestamp + `)+\\*["']?value\\*["']?[:=] *`)
-	valueThenName = regexp.MustCompile(`(?i)(?:- |\{\s*)\\*["']?value\\*["']?: *([^\n]{1,256}?)(?:[\s,]|\\+n|` + timestamp + `)+\\*["']?name\\*["']?: *\\*["']?([\w.-]+)`)
+	nameThenValue = regexp.MustCompile(`(?i)(?:\b|\\n)(?:name|key)\\*["']?[:=] *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|` +
+		`\\+n|` + timestamp + `)+\\*["']?value\\*["']?[:=] *`)
+	valueThenName = regexp.MustCompile(`(?i)(?:- |\{\s*)\\*["']?value\\*["']?: *([^\n]{1,256}?)(?:[\s,]|` +
+		`\\+n|` + timestamp + `)+\\*["']?name\\*["']?: *\\*["']?([\w.-]+)`)
 )
 
 // maskNamedValues masks values that stand apart from their names: after a flag, or in an entry of a container's env.

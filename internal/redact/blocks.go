@@ -6,9 +6,11 @@ import (
 )
 
 var (
-	secretKind = regexp.MustCompile(`(?i:kind)\\*["']?[:=] *\\*["']?\w*Secret\b|\bSecret\{|v1/Secret/|\bpatch secrets?\b|type\\*"?: *\\*"?(?:Opaque|kubernetes\.io/|helm\.sh/release|cluster\.x-k8s\.io/secret|bootstrap\.kubernetes\.io/)`)
+	secretKind = regexp.MustCompile(`(?i:kind)\\*["']?[:=] *\\*["']?\w*Secret\b|\bSecret\{|v1/Secret/|\bpatch secrets?\b|` +
+		`type\\*"?: *\\*"?(?:Opaque|kubernetes\.io/|helm\.sh/release|cluster\.x-k8s\.io/secret|bootstrap\.kubernetes\.io/)`)
 	// inlineMap matches a field up to the bracket that opens its value, in JSON, flow YAML or Go's printing.
-	inlineMap = regexp.MustCompile(wordStart + `([dD]ata|[sS]tringData|string_data|config|values)(\\*["']?): *(?:map\[string\][\w\[\] ]+(?:\{\})?\{|map\[|\{)`)
+	inlineMap = regexp.MustCompile(wordStart + `([dD]ata|[sS]tringData|string_data|config|values)(\\*["']?): *(?:map\[string\][\w\[\] ]+` +
+		`(?:\{\})?\{|map\[|\{)`)
 	// manifest matches the field of a decoded Helm release that holds every rendered object, up to its string.
 	manifest = regexp.MustCompile(`"manifest\\*": *`)
 	// blockStart matches a YAML line whose value is on the lines below.
@@ -122,7 +124,8 @@ func blockBelow(lines []string, depth int) []string {
 // isPlainScalar tells a value that was folded onto the next line from a nested map or list.
 func isPlainScalar(line string) bool {
 	indent := indentOf(line)
-	return indent < len(line) && !entry.MatchString(line[indent:]) && !strings.HasSuffix(line[:indent], "- ") && !strings.HasPrefix(line[indent:], "f:")
+	return indent < len(line) && !entry.MatchString(line[indent:]) && !strings.HasSuffix(line[:indent], "- ") &&
+		!strings.HasPrefix(line[indent:], "f:")
 }
 
 // maskEntries keeps the keys of a map, because a missing key is a common fault, and masks every value.

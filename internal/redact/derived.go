@@ -21,7 +21,8 @@ func Derived(text, source string) string {
 	all, shown := wordRun.FindAllString(source, -1), wordRun.FindAllString(masked, -1)
 	return wordRun.ReplaceAllStringFunc(Text(text), func(word string) string {
 		lower := strings.ToLower(word)
-		if slices.Contains(all, lower) && !slices.Contains(shown, lower) || len(lower) >= shortestPart && strings.Contains(source, lower) && !strings.Contains(masked, lower) {
+		if slices.Contains(all, lower) && !slices.Contains(shown, lower) ||
+			len(lower) >= shortestPart && strings.Contains(source, lower) && !strings.Contains(masked, lower) {
 			return Mask
 		}
 		return word

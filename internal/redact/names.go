@@ -30,7 +30,8 @@ var (
 	// referenceEndings end the names that hold either a secret or the name or path of one.
 	referenceEndings = []string{"secret", "credential", "credentials", "creds", "auth", "authorization", "kubeconfig", "talosconfig"}
 	// referencePrefixes come before "secret" where it means a Kubernetes Secret.
-	referencePrefixes = regexp.MustCompile(`^$|(?:existing|pull|tls|ssl|ca|certs?|certificate|config|data|user|credentials?|source|target|external|bootstrap)$`)
+	referencePrefixes = regexp.MustCompile(`^$|(?:existing|pull|tls|ssl|ca|certs?|certificate|config|data|user|credentials?|source|` +
+		`target|external|bootstrap)$`)
 	// encodingEndings say how a value is written, not what it is.
 	encodingEndings = []string{"b64", "base64", "encoded", "data", "value", "plain", "hash", "json", "string"}
 	// publicEndings look like secretEndings, but are not secrets.
@@ -80,7 +81,8 @@ func squash(name string) string {
 var (
 	// placeholder matches a value that stands for a secret, or says whether there is one.
 	placeholder = regexp.MustCompile(`^(?:(?i:true|false|yes|no|null|nil|none|enabled|disabled)|[~/]|\*+|x{3,}|%[sqv]|\(?\*[\w.]+\)\(.*` +
-		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]*(?:pass|token|secret|key)[a-z_]*|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|\w+:.*)?|\{?map\[.*|[|>][-+]?` +
+		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]*(?:pass|token|secret|key)[a-z_]*|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|` +
+		`\w+:.*)?|\{?map\[.*|[|>][-+]?` +
 		`|(?:[a-z0-9]{6}\.|(?i:` + authSchemes + `) +)?\[REDACTED\]|-----BEGIN.*)$`)
 	// filePath matches where a secret is kept, as in --kubeconfig=/etc/kubernetes/admin.conf.
 	filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[a-z_.][\w.-]*){2,}/?$`)
@@ -90,7 +92,8 @@ var (
 	userOfPair = regexp.MustCompile(`^(?:\w*Auth)?\([bu]?\\*["'][\w.@-]*$`)
 	uuid       = regexp.MustCompile(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	// sentenceStart matches the first word of a wrapped error: a plain word, a status, a URL or a package's prefix.
-	sentenceStart = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}(?:[-'/][a-z]{1,12})*\.?|(?:[A-Z][a-z]{2,}){2,}|[A-Z]{2,6}|\d{1,3}|https?://.*|[\w./-]{1,40}:)$`)
+	sentenceStart = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}(?:[-'/][a-z]{1,12})*\.?|(?:[A-Z][a-z]{2,}){2,}|[A-Z]{2,6}|\d{1,3}|` +
+		`https?://.*|[\w./-]{1,40}:)$`)
 )
 
 func isPlaceholder(value string) bool {
@@ -117,7 +120,8 @@ func looksGenerated(word string) bool {
 }
 
 // errorWords begin the messages that follow a secret's name, as in "password: must be set" and "--token is required".
-var errorWords = strings.Fields(`a access an and are argument authentication bad can canceled cancelled can't cannot configmap connection context
+var errorWords = strings.Fields(`a access an and are argument authentication bad can canceled cancelled can't cannot
+	configmap connection context
 	could couldn't denied dial does empty eof error expected expired failed field flag for forbidden from get has have if in
 	incorrect instead invalid is key may mismatch missing must needs no not of open option or parameter permission post read
 	required requires revoked rpc secrets should string the timed timeout to too unable unauthorized unexpected unknown unset unsupported

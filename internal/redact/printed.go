@@ -15,7 +15,8 @@ const (
 
 var (
 	// typePrefix matches what Python, Go, Gomega, spew and shells print between a name and its value.
-	typePrefix = regexp.MustCompile(`^(?:\[\]string\{|<(?:string|\[\]uint8)[^<>]*>:? ?|\((?:string|\[\]uint8)\) \(len=[^)]*\) |(?:SecretStr|bytearray)\()?[bur$]?\\*["']`)
+	typePrefix = regexp.MustCompile(`^(?:\[\]string\{|<(?:string|\[\]uint8)[^<>]*>:? ?|\((?:string|\[\]uint8)\) \(len=[^)]*\) |` +
+		`(?:SecretStr|bytearray)\()?[bur$]?\\*["']`)
 	// byteList matches a []byte as Go prints it, in decimal or in hex.
 	byteList = regexp.MustCompile(`^(?:\[(\d{1,3}(?:,? \d{1,3})+)|\[\](?:uint8|byte)\{((?:0x)?[0-9a-f]{1,3}(?:, ?(?:0x)?[0-9a-f]{1,3})*))`)
 	// namedArguments match a name and its value that stand side by side: in a tuple or a call, and in Go's %v of an EnvVar.
@@ -78,7 +79,8 @@ func maskPatchValues(text string) string {
 	for _, match := range patchPath.FindAllStringSubmatchIndex(text, -1) {
 		path := text[match[2]:match[3]]
 		name := path[strings.LastIndexByte(path, '/')+1:]
-		if strings.HasPrefix(path, "/stringData/") || strings.HasPrefix(path, "/data/") && !strings.Contains(strings.ToLower(around(text, match[0])), "configmap") {
+		ofConfigMap := strings.Contains(strings.ToLower(around(text, match[0])), "configmap")
+		if strings.HasPrefix(path, "/stringData/") || strings.HasPrefix(path, "/data/") && !ofConfigMap {
 			name = "password"
 		}
 		// The value is in the same object, before or after the path.

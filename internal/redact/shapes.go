@@ -49,7 +49,11 @@ var shapes = []shape{
 	// The join token of k3s and RKE2.
 	{hints: []string{"k10"}, pattern: regexp.MustCompile(`K10[0-9a-f]{64}::\w+:(\w+)`)},
 	// HTTP credentials.
-	{hints: []string{"bearer"}, pattern: regexp.MustCompile(wordStart + `(?i)bearer(?: +|%20)([\w.~+/-]{6,}=*)`), innocent: bearerProse.MatchString},
+	{
+		hints:    []string{"bearer"},
+		pattern:  regexp.MustCompile(wordStart + `(?i)bearer(?: +|%20)([\w.~+/-]{6,}=*)`),
+		innocent: bearerProse.MatchString,
+	},
 	{
 		hints:    []string{"authorization"},
 		pattern:  regexp.MustCompile(`(?i)authorization[\\"']*[:=,](?:\[\]string\{| b)?[\s\\"'\[]*(?:` + authSchemes + `) +([\w.~+/:-]+=*)`),
@@ -75,25 +79,43 @@ var shapes = []shape{
 		pattern: regexp.MustCompile(`(?i)(?:[?&~]|&amp;|\\u0026)(?:sig|[\w-]*signature|key|hmac|verify|jwt)=([^\s&"'\\]+)`),
 	},
 	// Commands that take a password in a way of their own.
-	{hints: []string{"mysql", "mariadb"}, pattern: regexp.MustCompile(wordStart + `(?:mysql|mariadb)[\w-]*` + space + others + `-p` + argument), innocent: isPlaceholder},
 	{
-		hints:    []string{"login", "sshpass", "mongo"},
-		pattern:  regexp.MustCompile(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?)` + space + others + `-p(?:=|` + space + `)` + argument),
+		hints:    []string{"mysql", "mariadb"},
+		pattern:  regexp.MustCompile(wordStart + `(?:mysql|mariadb)[\w-]*` + space + others + `-p` + argument),
 		innocent: isPlaceholder,
 	},
-	{hints: []string{"-cli"}, pattern: regexp.MustCompile(wordStart + `(?:redis|valkey)-cli` + space + others + `-a` + space + argument), innocent: isPlaceholder},
+	{
+		hints: []string{"login", "sshpass", "mongo"},
+		pattern: regexp.MustCompile(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?)` + space + others + `-p` +
+			`(?:=|` + space + `)` + argument),
+		innocent: isPlaceholder,
+	},
+	{
+		hints:    []string{"-cli"},
+		pattern:  regexp.MustCompile(wordStart + `(?:redis|valkey)-cli` + space + others + `-a` + space + argument),
+		innocent: isPlaceholder,
+	},
 	{
 		hints:    []string{"curl", "--user"},
 		pattern:  regexp.MustCompile(`(?:curl` + space + others + `-u` + space + `?|--user(?:=|` + space + `))['"]?[A-Za-z][\w.@-]*:([^\s'"]+)`),
 		innocent: func(secret string) bool { return isPlaceholder(secret) || strings.HasPrefix(secret, "serviceaccount:") },
 	},
 	{
-		hints:    []string{"--from-literal"},
-		pattern:  regexp.MustCompile(`(?:'--from-literal=|--from-literal[ =]')[\w.-]+=([^'\n]+)'|--from-literal(?:=|` + space + `)['"]?[\w.-]+=` + argument),
+		hints: []string{"--from-literal"},
+		pattern: regexp.MustCompile(`(?:'--from-literal=|--from-literal[ =]')[\w.-]+=([^'\n]+)'|` +
+			`--from-literal(?:=|` + space + `)['"]?[\w.-]+=` + argument),
 		innocent: isPlaceholder,
 	},
-	{hints: []string{"-stdin"}, pattern: regexp.MustCompile(`echo (?:-n )?` + argument + `\\?"? *\|[^\n|]*--password-stdin`), innocent: isPlaceholder},
-	{hints: []string{"htpasswd "}, pattern: regexp.MustCompile(`htpasswd (?:-\w*n\w*b\w*|-\w*b\w*n\w*|-\w*b\w* \S+) \S+ ` + argument), innocent: isPlaceholder},
+	{
+		hints:    []string{"-stdin"},
+		pattern:  regexp.MustCompile(`echo (?:-n )?` + argument + `\\?"? *\|[^\n|]*--password-stdin`),
+		innocent: isPlaceholder,
+	},
+	{
+		hints:    []string{"htpasswd "},
+		pattern:  regexp.MustCompile(`htpasswd (?:-\w*n\w*b\w*|-\w*b\w*n\w*|-\w*b\w* \S+) \S+ ` + argument),
+		innocent: isPlaceholder,
+	},
 	// A user and a password as two arguments, in Python and Go.
 	{
 		hints:    []string{"auth"},
@@ -103,8 +125,9 @@ var shapes = []shape{
 	{hints: []string{"add-mask"}, pattern: regexp.MustCompile(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
 	// A sentence or a command that gives a secret after its name, with nothing between them.
 	{
-		hints:    []string{"pass", "token", "secret", "key"},
-		pattern:  regexp.MustCompile(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is| was)? \\?["']?([^\s"'\\,;(){}=]+)`),
+		hints: []string{"pass", "token", "secret", "key"},
+		pattern: regexp.MustCompile(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is|` +
+			` was)? \\?["']?([^\s"'\\,;(){}=]+)`),
 		innocent: func(word string) bool { return !looksGenerated(word) || isPlaceholder(word) },
 	},
 	// Pairs that were escaped for a URL, or for XML as in a JUnit report.

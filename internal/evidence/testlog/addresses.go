@@ -6,11 +6,14 @@ import (
 )
 
 var (
-	urlHost = regexp.MustCompile(`\b(?:https?|wss?|grpcs?)://(?:[^\s/@"']*@)?(\[[0-9a-fA-F:]+\](?::\d+)?|[a-zA-Z0-9][-\w.]*(?::\d+)?)(?:[/?"'\s\\),]|: |$)`)
+	urlHost = regexp.MustCompile(`\b(?:https?|wss?|grpcs?)://(?:[^\s/@"']*@)?(\[[0-9a-fA-F:]+\](?::\d+)?|` +
+		`[a-zA-Z0-9][-\w.]*(?::\d+)?)(?:[/?"'\s\\),]|: |$)`)
 	// unreachable matches the host, and the port if it stands apart, in the errors of Go, curl, wget and Python.
 	unreachable = []*regexp.Regexp{
-		regexp.MustCompile(`\b(?:dial (?:tcp|udp)[46]? |(?:read|write) tcp \S+->|connection to (?:the server )?)(\[[0-9a-f:]+\]:\d+|[-\w.]+:\d+)()`),
-		regexp.MustCompile(`(?:\blookup |Could not resolve host: |bad address '|unable to resolve host address .|can't connect to remote host \()([-\w.]+(?::\d+)?)()`),
+		regexp.MustCompile(`\b(?:dial (?:tcp|udp)[46]? |(?:read|write) tcp \S+->|connection to (?:the server )?)(\[[0-9a-f:]+\]:\d+|` +
+			`[-\w.]+:\d+)()`),
+		regexp.MustCompile(`(?:\blookup |Could not resolve host: |bad address '|unable to resolve host address .|` +
+			`can't connect to remote host \()([-\w.]+(?::\d+)?)()`),
 		regexp.MustCompile(`(?i:connect to) ([-\w.]+) port (\d+)`),
 		regexp.MustCompile(`host='([-\w.]+)', port=(\d+)`),
 	}

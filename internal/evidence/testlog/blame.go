@@ -11,13 +11,16 @@ import (
 
 var (
 	selectorInText = regexp.MustCompile(`(?i:selector|labels?|matching)[ :=]+["'{\[]?((?:[\w./-]+!?==?[\w.-]+,? ?)+)`)
-	timeoutInText  = regexp.MustCompile(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|\d+(?:\.\d+)?)(?: ?(sec|min|ms))?`)
+	timeoutInText  = regexp.MustCompile(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|` +
+		`\d+(?:\.\d+)?)(?: ?(sec|min|ms))?`)
 	// stateInText matches the state that a wait was for, in prose.
-	stateInText = regexp.MustCompile(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(?:running and )?(ready|available|established|complete|deleted|removed|gone)d?\b|\b(deletion|disappear)\b`)
-	httpStatus  = regexp.MustCompile(`\b[45]\d\d\b`)
+	stateInText = regexp.MustCompile(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(?:running and )?(ready|available|` +
+		`established|complete|deleted|removed|gone)d?\b|\b(deletion|disappear)\b`)
+	httpStatus = regexp.MustCompile(`\b[45]\d\d\b`)
 	// genericMessage matches a message that any assertion could have.
 	genericMessage = regexp.MustCompile(`^(?:Expected |Should |Not equal|should have |Condition never|An error is expected|assert |` +
-		`(?i:(?:error: )?(?:context deadline exceeded|timed out waiting for the condition|exit status \d+|test timed out|timed out after \S+)$)|A \w+ timeout occurred|actual resource not found|signal: killed)`)
+		`(?i:(?:error: )?(?:context deadline exceeded|timed out waiting for the condition|exit status \d+|test timed out|` +
+		`timed out after \S+)$)|A \w+ timeout occurred|actual resource not found|signal: killed)`)
 )
 
 // conditionsInProse holds the kinds of which a word means the condition of that name. A Deployment has no condition Ready.
@@ -55,7 +58,8 @@ func pollError(recent []Line, gaveUp Line) string {
 	last := recent[len(recent)-1].Text
 	repeated := len(recent) > 1 && strings.HasPrefix(recent[len(recent)-2].Text, last[:min(len(last), alike)])
 	text := cmp.Or(lastTry(last), last)
-	if !repeated && !isRetry(last) || !statesError(text) || isBareTimeout(text) || wantsAnError(last) || strings.Contains(text, "returned an error: ") {
+	isError := statesError(text) && !isBareTimeout(text) && !wantsAnError(last) && !strings.Contains(text, "returned an error: ")
+	if !isError || !repeated && !isRetry(last) {
 		return ""
 	}
 	return text
@@ -86,6 +90,7 @@ func (r *testRun) blame(c Complaint, others []Line) {
 		context := cmp.Or(r.step.Text, doing.Text, shorten(c.Command.Text, maxQuotedValue), strings.Trim(file, "."))
 		c.Message = strings.TrimPrefix(strings.TrimRight(context, ".: ")+": ", ": ") + c.Message
 	}
+	c.Message = cmp.Or(strings.TrimSpace(c.Message), strings.TrimSpace(c.Line.Text))
 	c.Line, c.Command = kept(c.Line), kept(c.Command)
 	c.Message, c.Error, c.Want, c.Got = clip(c.Message), clip(c.Error), clip(c.Want), clip(c.Got)
 	r.Failed, r.Complaint, r.WaitedFor = true, c, c.Targets

@@ -8,7 +8,8 @@ import (
 var (
 	ciliumTest = regexp.MustCompile(`^\[=\] (?:\[(\S+)\] )?Test \[(\S+)\]`)
 	// ciliumAction matches an action and its two ends: the Pod that made a request, and where to.
-	ciliumAction = regexp.MustCompile(`^(?:(?:❌|🟥) )?(\S+): (?:([-a-z0-9]+)/(\S+)|\S+) \(\S*\) -> (?:([-a-z0-9]+)/(\S+)|\S+) \((\S*)\)(?:: (.*))?$`)
+	ciliumAction = regexp.MustCompile(`^(?:(?:❌|🟥) )?(\S+): (?:([-a-z0-9]+)/(\S+)|\S+) \(\S*\) -> (?:([-a-z0-9]+)/(\S+)|` +
+		`\S+) \((\S*)\)(?:: (.*))?$`)
 )
 
 // cilium reads the output of `cilium connectivity test`.

@@ -21,13 +21,15 @@ var (
 	softRed    = regexp.MustCompile(`^» (\S+): failed on .*does not block on`)
 	// tracedCommand guesses at commands, from which cozytest has taken the trace's "+ ".
 	// Words that also start sentences count only with arguments that a sentence would not have.
-	tracedCommand = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|virtctl|docker|curl|wget|echo|printf|sleep|grep|awk|sed|jq|yq|cat|tr|wc|seq|mkdir|mktemp|` +
+	tracedCommand = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|virtctl|docker|curl|wget|echo|printf|sleep|grep|awk|sed|jq|yq|` +
+		`cat|tr|wc|seq|mkdir|mktemp|` +
 		`rm|cp|mv|chmod|cd|tee|xargs|base64|nc|mc|iptables|qemu-\S+|xz|true|false|break|continue|:|\[\[?)(?: |$)|` +
 		`(?:sh|bash|set|read|test|command|head|tail|sort|cut|kill|date|ip|make) [-+]|timeout [-\d]|(?:exit|return|wait) \d+$|` +
 		`(?:export|local|trap) \S|(?:\./|hack/)\S+\.sh(?: |$)|(?:[a-z_][a-z\d_]*|[A-Z_][A-Z\d_]*)=)`)
 	shellKeyword = regexp.MustCompile(`^(?:#|(?:until|while|for|if|elif|case|do|then) |(?:do|done|then|else|fi|esac)$)`)
 	// commandLookalike matches output that starts as a command does: a sentence about one, or logfmt.
-	commandLookalike = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|docker|curl|wget) (?:\S+ )?(?:failed|exited|error)\b|(?:time|ts|level)=\S+ .*\w=)`)
+	commandLookalike = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|docker|curl|wget) (?:\S+ )?(?:failed|exited|error)\b|` +
+		`(?:time|ts|level)=\S+ .*\w=)`)
 )
 
 // toleratedTest returns the test that Cozystack's workflow says it does not block on.

@@ -8,9 +8,11 @@ import (
 
 var (
 	// chainsawMismatch matches a field of an assert that did not hold: its path, and then what was wrong.
-	chainsawMismatch = regexp.MustCompile(`^\* (.+?): (?:Invalid value: (.*): (?:Expected value: (.*)|lengths of slices don't match)|(?:Required value|Internal error): .*)$`)
+	chainsawMismatch = regexp.MustCompile(`^(?:\* |\S*v\d\w*/[A-Z]\S+ - )(.+?): (?:Invalid value: (.*): (?:Expected value: (.*)|` +
+		`lengths of slices don't match)|(?:Required value|Internal error): .*)$`)
 	// kuttlMismatch matches the same of kuttl.
-	kuttlMismatch = regexp.MustCompile(`^resource \S+: \.(\S+): (?:value mismatch, expected: (.*) != actual: (.*)|key is missing from map|(?:slice length|type) mismatch.*)$`)
+	kuttlMismatch = regexp.MustCompile(`^resource \S+: \.(\S+): (?:value mismatch, expected: (.*) != actual: (.*)|` +
+		`key is missing from map|(?:slice length|type) mismatch.*)$`)
 	conditionType = regexp.MustCompile(`conditions\[\? ?type ?== ?['"](\w+)['"]\]`)
 	plainPath     = regexp.MustCompile(`^\w+(?:\.\w+)+$`)
 )
@@ -21,27 +23,34 @@ func readDeclarative(lines []Line) (Complaint, bool) {
 		line = kept(line)
 		line.Text = withoutLogPrefix(line.Text)
 		c := Complaint{Kind: Waited, Line: line, Message: strings.TrimPrefix(line.Text, "* ")}
-		var path string
-		if match := chainsawMismatch.FindStringSubmatch(line.Text); match != nil && !strings.HasPrefix(match[1], "($error") {
-			path, c.Got, c.Want = match[1], unquote(match[2]), unquote(match[3])
-		} else if match := kuttlMismatch.FindStringSubmatch(line.Text); match != nil {
-			path, c.Want, c.Got = match[1], match[2], match[3]
-		} else if line.Text == "actual resource not found" || hasAnyPrefix(line.Text, "no actual resource found", "no resources matched of kind") {
-			c.For = "create"
-			return c, true
-		} else if strings.HasSuffix(line.Text, "resource matches expectation") || strings.Contains(line.Text, "matched error assertion") {
-			return c, true
-		} else {
-			continue
-		}
-		c.For = awaitedField(path, c.Want, lines)
-		if hasAnyPrefix(path, "($", "(contains($") {
+		path, isMismatch := c.readMismatch()
+		switch {
+		case isMismatch && hasAnyPrefix(path, "($", "(contains($"):
 			// This is a check of a script's output, which is made once.
 			c.Kind = Asserted
+		case isMismatch:
+			c.For = awaitedField(path, c.Want, lines)
+		case hasAnyPrefix(line.Text, "actual resource not found", "no actual resource found", "no resources matched of kind"):
+			c.For = "create"
+		case !containsAny(line.Text, "resource matches expectation", "matched error assertion"):
+			continue
 		}
 		return c, true
 	}
 	return Complaint{}, false
+}
+
+// readMismatch fills Want and Got from the complaint's line, and returns the path of the field that differs.
+func (c *Complaint) readMismatch() (path string, ok bool) {
+	if match := chainsawMismatch.FindStringSubmatch(c.Line.Text); match != nil && !strings.HasPrefix(match[1], "($error") {
+		c.Got, c.Want = unquote(match[2]), unquote(match[3])
+		return match[1], true
+	}
+	if match := kuttlMismatch.FindStringSubmatch(c.Line.Text); match != nil {
+		c.Want, c.Got = match[2], match[3]
+		return match[1], true
+	}
+	return "", false
 }
 
 // awaitedField spells an assert as kubectl would. Where the whole status is missing, the diff names the condition.

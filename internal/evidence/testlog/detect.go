@@ -3,8 +3,6 @@ package testlog
 import (
 	"regexp"
 	"strings"
-
-	"github.com/flaketriage/flaketriage/internal/textenc"
 )
 
 const (
@@ -23,14 +21,14 @@ var (
 	}, "|") + `)`)
 	// chainsawStart matches the fields that open Chainsaw's report, in the order in which it writes them.
 	chainsawStart = regexp.MustCompile(`^\s*\{\s*"name": ?"[^"]*",\s*"startTime": ?"[^"]*",\s*"endTime": ?"[^"]*",\s*"tests": ?\[`)
-	junitStart    = regexp.MustCompile(`(?s)^\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
+	junitStart    = regexp.MustCompile(`(?s)^\x{FEFF}?\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
 )
 
 // IsJobLog reports whether a file that starts with head is an Actions job log, as downloaded or as
 // `gh run view --log` prints it, or the bare output of a test framework. A pod's log is neither.
 func IsJobLog(head []byte) bool {
 	found := false
-	for raw := range strings.Lines(string(textenc.Bytes(head))) {
+	for raw := range strings.Lines(string(head)) {
 		before, text := splitPrefix(raw)
 		if before.job != "" {
 			return true
@@ -54,7 +52,7 @@ func startsFramework(text string) bool {
 
 // IsJUnit reports whether a file that starts with head is a JUnit report.
 func IsJUnit(head []byte) bool {
-	return junitStart.Match(textenc.Bytes(head[:min(len(head), headSize)]))
+	return junitStart.Match(head[:min(len(head), headSize)])
 }
 
 // IsChainsawReport reports whether a file that starts with head is Chainsaw's JSON report.

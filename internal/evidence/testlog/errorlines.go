@@ -73,7 +73,8 @@ func weigh(text string) weight {
 		return plainError
 	}
 	w := noError
-	if errorStart.MatchString(text) || containsAny(lower, errorPhrases...) || strings.HasSuffix(lower, ": not found") || hasWord(text, "FAILURE") {
+	hasPhrase := containsAny(lower, errorPhrases...) || strings.HasSuffix(lower, ": not found") || hasWord(text, "FAILURE")
+	if hasPhrase || errorStart.MatchString(text) {
 		w = plainError
 	} else if slices.ContainsFunc(failureWords, func(word string) bool { return hasWord(lower, word) }) {
 		w = mention

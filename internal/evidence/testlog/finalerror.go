@@ -26,7 +26,8 @@ var (
 	// scriptError matches a script's own word that it failed. Only FAIL is sure not to be survived.
 	scriptError = regexp.MustCompile(`^(?:\W*(?:(FAIL(?:ED|URE)?)\b|ERROR\b|FATAL\b)|(❌) |##\[error\])`)
 	// dumpStart matches the first line of what kubectl prints of a cluster, and a script's heading for that.
-	dumpStart = regexp.MustCompile(`^(?:NAME(?:SPACE)? {2,}[A-Z]|LAST SEEN {2,}|Name: {2,}\S|[-=#>]+ .*(?i:logs|diagnostics|debug|describe|events))`)
+	dumpStart = regexp.MustCompile(`^(?:NAME(?:SPACE)? {2,}[A-Z]|LAST SEEN {2,}|Name: {2,}\S|[-=#>]+ .*(?i:logs|diagnostics|debug|` +
+		`describe|events))`)
 	// checkPassed matches a script's word that one of its checks passed.
 	checkPassed = regexp.MustCompile(`^\W*(?:ok|(?:OK|PASS(?:ED)?)(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$`)
 )
@@ -87,7 +88,8 @@ func (f *finalError) rank(line Line, w weight, command Line) finality {
 		return notFinal
 	case byTool && mayConclude(text, noError) && (bareTimeout.MatchString(text) || gaveUp.MatchString(text)):
 		return conclusive
-	case byTool && containsAny(text, "(NotFound)", "(AlreadyExists)", "(BadRequest)"), byTool && ofDump && !strings.HasPrefix(text, "Error from server"):
+	case byTool && containsAny(text, "(NotFound)", "(AlreadyExists)", "(BadRequest)"),
+		byTool && ofDump && !strings.HasPrefix(text, "Error from server"):
 		return oftenSurvived
 	case byTool:
 		return ofTool

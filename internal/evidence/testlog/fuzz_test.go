@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,15 @@ func checkInvariants(t *testing.T, data []byte, result Result, output []Line) {
 		if test.Failed != (len(test.Assertion) > 0) || len(test.Assertion) > maxAssertion {
 			t.Errorf("bad assertion: %s", describeTest(test))
 		}
-		output = append(output, test.Assertion...)
+		if c := test.Complaint; test.Failed && (c.Message == "" || c.Key() == "" || len(c.Message) > maxKeptText) {
+			t.Errorf("bad complaint: %s", describeTest(test))
+		}
+		if !test.End.IsZero() && test.Start.After(test.End) {
+			t.Errorf("it ends before it starts: %s", describeTest(test))
+		}
+		if output = append(output, test.Assertion...); test.Failed {
+			output = append(output, test.Complaint.Line)
+		}
 	}
 	for _, line := range output {
 		if line.Number < 1 || line.Number > lineCount || strings.TrimSpace(line.Text) == "" ||
@@ -53,6 +62,35 @@ func fuzzReader(f *testing.F, name string) {
 func FuzzReadLog(f *testing.F) { fuzzReader(f, "*.log") }
 
 func FuzzReadJUnit(f *testing.F) { fuzzReader(f, "*.xml") }
+
+// TestSplicedSamples mixes the lines of all samples, as logs of several frameworks and cut-off ones do.
+func TestSplicedSamples(t *testing.T) {
+	var lines []string
+	files := fixtures(t, "complaints/*.txtar")
+	maps.Copy(files, fixtures(t, "*.log"))
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		lines = slices.AppendSeq(lines, strings.Lines(string(files[name])))
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		var text strings.Builder
+		for range 1 + random.IntN(4) {
+			from := random.IntN(len(lines))
+			for _, line := range lines[from:min(from+random.IntN(12), len(lines))] {
+				if random.IntN(8) == 0 {
+					line = line[:random.IntN(len(line))] + "\n"
+				}
+				text.WriteString(line)
+			}
+		}
+		name := []string{"a.log", "a.ginkgo", "a.go", "a.sh"}[random.IntN(4)]
+		data := []byte(frame(name, text.String()))
+		result, output := read(name, data)
+		if checkInvariants(t, data, result, output); t.Failed() {
+			t.Fatalf("of:\n%s", data)
+		}
+	}
+}
 
 // FuzzShuffledLog splices the fixtures' lines, which reaches states that changing bytes seldom does.
 func FuzzShuffledLog(f *testing.F) {

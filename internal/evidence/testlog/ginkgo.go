@@ -20,7 +20,10 @@ var (
 	ginkgoEnd    = regexp.MustCompile(`^(SUCCESS|FAIL)! .*?(\d+) Passed \| \d+ Failed`)
 	ginkgoRetry  = regexp.MustCompile(`^Attempt #\d+ Failed\. +Retrying`)
 	ginkgoStamp  = regexp.MustCompile(` @ (\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)`)
-	ginkgoNode   = regexp.MustCompile(`\[(?:It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \((?:Each|All)\))?|Top Level)\]`)
+	// ginkgoAnnotation matches what --github-output prints in place of a failure's position, before and after the runner has read it.
+	ginkgoAnnotation = regexp.MustCompile(`^(?:::error [^:]*::)?[A-Z][A-Za-z ()]+ (\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)$`)
+	ginkgoNode       = regexp.MustCompile(`\[(?:It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \((?:Each|All)\))?|` +
+		`Top Level)\]`)
 	// suiteNode matches the name of a node that is no spec, as each version and report spells it.
 	suiteNode = regexp.MustCompile(`^\[?((?:Synchronized|Report)?(?:Before|After)Suite|DeferCleanup \(Suite\))(?:\]|$)`)
 )
@@ -49,6 +52,7 @@ func ginkgoTime(text string) time.Time {
 type ginkgo struct {
 	tests ledger
 	suite string
+	began time.Time
 	spec  spec
 	// failed lists the failures of the current suite.
 	failed []*Test
@@ -76,7 +80,7 @@ func (g *ginkgo) read(e *entry) bool {
 	if suite, ok := strings.CutPrefix(e.Text, "Running Suite: "); ok {
 		g.closeSpec()
 		suite, _, _ = strings.Cut(suite, " - /")
-		g.suite, g.failed = clip(suite), nil
+		g.suite, g.failed, g.began = clip(suite), nil, e.Time
 		g.inSuite, g.inSummary, g.crashed = true, false, false
 		return true
 	}
@@ -110,6 +114,8 @@ func (g *ginkgo) read(e *entry) bool {
 }
 
 func (g *ginkgo) closeSpec() {
+	// `go test ./...` prints a whole suite at once, when it has ended.
+	g.spec.heldBack = !g.began.IsZero() && g.spec.heading.Time.Sub(g.began) < g.spec.test.Duration/2
 	test, ok := g.spec.finish()
 	g.spec = spec{}
 	if !ok {

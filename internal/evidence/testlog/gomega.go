@@ -10,9 +10,11 @@ import (
 var (
 	// gomegaValue matches the first line of a value as Gomega formats it: "<type | address>: value".
 	gomegaValue = regexp.MustCompile(`^<(.+?)(?: \| [^<>]*)?>:(?: (.*))?$`)
-	gomegaPoll  = regexp.MustCompile(`^(Timed out.*|Failed|Context was cancelled.*|Told to stop trying.*|No future change.*) after ([\d.]+)s\.$`)
+	gomegaPoll  = regexp.MustCompile(`^(Timed out.*|Failed|Context was cancelled.*|Told to stop trying.*|` +
+		`No future change.*) after ([\d.]+)s\.$`)
 	// gomegaPolled matches the line between a poll's description and what its last try came to.
-	gomegaPolled = regexp.MustCompile(`^The (?:function|matcher) passed to \w+ (?:failed at (\S+) with|returned the following error|failed with):$`)
+	gomegaPolled = regexp.MustCompile(`^The (?:function|matcher) passed to \w+ (?:failed at (\S+) with|returned the following error|` +
+		`failed with):$`)
 	// gomegaError matches the line before an error that was not wanted.
 	gomegaError = regexp.MustCompile(`(?:^|: )(?:Unexpected error|Expected success, but got an error|Expected error|` +
 		`.*[Uu]nexpected non-nil/non-zero [\w ]+ at index \d+|The \w+ passed to \w+ returned the following error):$`)
@@ -100,10 +102,12 @@ func readMatcher(parts []gomegaPart, described []Line) Complaint {
 	actual, verb := parts[0], gomegaPart{}
 	if len(parts) > 1 && hasAnyPrefix(parts[1].Text, "to ", "not to ") {
 		verb = parts[1]
+		// A bar points at the first difference between two long strings.
+		verb.Text = strings.TrimRight(verb.Text, " |")
 	}
 	met := gomegaError.MatchString(actual.Text) || actual.isError() && slices.Contains([]string{"to be nil", "to succeed", ""}, verb.Text)
 	if met {
-		if before := gomegaError.ReplaceAllString(actual.Text, ""); before != "" && before != "Expected" {
+		if before := gomegaError.ReplaceAllString(actual.Text, ""); before != "" && before != "Expected" && before != "Unexpected error" {
 			described = append(described, Line{Number: actual.Number, Text: before, Time: actual.Time})
 		}
 		return readError(actual.errorText()).describedAs(described)

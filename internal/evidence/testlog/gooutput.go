@@ -15,12 +15,15 @@ var (
 	// relayedLog matches a message that a logger passed on to t.Log, with its own time and level.
 	relayedLog = regexp.MustCompile(`\.go:\d+: (?:[DIWE] \d\d:|[IWE]\d{4} |\d{4}-\S+\s+(?i:debug|info|warn|error)\s|time=|"level"=)`)
 	// postMortem matches the message with which a failed test starts to dump the cluster.
-	postMortem = regexp.MustCompile(`(?i)post-?mortem|\bFAILED at \d|^\W*(?:test failed[,.:;]? )?(?:dumping|collecting|gathering|exporting|capturing) ` +
+	postMortem = regexp.MustCompile(`(?i)post-?mortem|\bFAILED at \d|^\W*(?:test failed[,.:;]? )?(?:dumping|collecting|gathering|` +
+		`exporting|capturing) ` +
 		`.*(?:logs?|objects|state|diagnostics|events|artifacts|debug|bundle|resources)`)
 	// tidying matches an error of a test's cleanup.
-	tidying = regexp.MustCompile(`(?i)\b(?:clean(?:ing)? ?up|tear(?:ing)? ?down|(?:to|error|not) (?:delet|destroy|remov|uninstall|collect|dump|export|archiv)\w+|(?:get|fetch)\w* (?:\w+ )?logs)\b`)
+	tidying = regexp.MustCompile(`(?i)\b(?:clean(?:ing)? ?up|tear(?:ing)? ?down|(?:to|error|not) (?:delet|destroy|remov|uninstall|` +
+		`collect|dump|export|archiv)\w+|(?:get|fetch)\w* (?:\w+ )?logs)\b`)
 	// complaintWords matches a message that finds fault without a word of error.
-	complaintWords = regexp.MustCompile(`(?i)\b(?:unexpected(?:ly)?|missing|wrong|incorrect|never|not|no|bad|stuck|timeout|timed out)\b|n't\b`)
+	complaintWords = regexp.MustCompile(`(?i)\b(?:unexpected(?:ly)?|missing|wrong|incorrect|never|not|no|bad|stuck|timeout|timed out)\b|` +
+		`n't\b`)
 )
 
 // goOutput follows what a Go test prints.
@@ -184,7 +187,7 @@ func (o *goOutput) blame(run *testRun) {
 		run.fail(&m)
 	}
 	if run.Complaint.Line.Text == "" {
-		run.blame(Complaint{}, []Line{o.result})
+		run.blame(Complaint{}, appendLines(nil, 1, append([]Line{o.result}, o.crash.lines...)...))
 	}
 }
 

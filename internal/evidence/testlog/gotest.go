@@ -23,7 +23,8 @@ const kuttlPrefix = "kuttl/harness/"
 var (
 	goMarkerLine = regexp.MustCompile(`^(?:=== (RUN|CONT|PAUSE|NAME) +(\S+)|--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\))$`)
 	// goPackageLine matches a package's result, and gotestsum's line for one test.
-	goPackageLine  = regexp.MustCompile(`^(?:(ok|FAIL) *\t(\S+)(?:[\t ].*)?|(PASS|FAIL) (\S*?)\.(Test\S*)(?: \(re-run \d+\))? \(([\d.]+)s\))$`)
+	goPackageLine = regexp.MustCompile(`^(?:(ok|FAIL) *\t(\S+)(?:[\t ].*)?|(PASS|FAIL) (\S*?)\.(Test\S*)(?: \(re-run \d+\))? \(` +
+		`([\d.]+)s\))$`)
 	goCompileError = regexp.MustCompile(`^\S+\.go:\d+:\d+: `)
 	goRunningTest  = regexp.MustCompile(`^\t\t(\S+) \((\S+)\)$`)
 )
@@ -75,15 +76,6 @@ type goRun struct {
 	// announced is set when the test's start was printed, and heldBack when that was only after it had ended.
 	announced, heldBack bool
 	parallel            bool
-}
-
-type goCrash struct {
-	stack   message
-	first   Line
-	victims []*goRun
-	// last is the last line before the stacks, which are not any one test's.
-	last              Line
-	inStack, timedOut bool
 }
 
 func (g *goTest) read(e *entry) bool {
@@ -187,51 +179,6 @@ func (g *goTest) report(run *goRun, marker goMarker, line Line) {
 		g.passed.put(run.result())
 	}
 	delete(g.runs, run.Name)
-}
-
-// readCrash takes a panic and its stack, and reports whether it is a test's.
-func (g *goTest) readCrash(line Line) bool {
-	if g.crash == nil {
-		g.crash = &goCrash{first: kept(line), timedOut: strings.HasPrefix(line.Text, "panic: test timed out")}
-		if g.current != nil && !g.crash.timedOut {
-			g.crash.victims = []*goRun{g.current}
-		}
-	} else if match := goRunningTest.FindStringSubmatch(line.Text); match != nil {
-		if run := g.run(match[1], maxRunning+maxFailed); run != nil {
-			run.Duration, _ = time.ParseDuration(match[2]) // Zero will do for one that cannot be read.
-			g.crash.victims = appendNew(g.crash.victims, maxFailed, run)
-		}
-	}
-	g.crash.stack.add(line)
-	if !g.crash.inStack {
-		g.crash.last, g.crash.inStack = kept(line), strings.HasPrefix(line.Text, "goroutine ")
-	}
-	return len(g.crash.victims) > 0 || g.crash.timedOut
-}
-
-// settleCrash fails the tests that a panic ended. A panic that a test merely printed is forgotten
-// at the next marker, and never gets here.
-func (g *goTest) settleCrash() {
-	crash := g.crash
-	if crash == nil {
-		return
-	}
-	if len(crash.victims) == 0 && g.current != nil {
-		crash.victims = []*goRun{g.current}
-	}
-	if len(crash.victims) == 0 && crash.timedOut {
-		// Before Go 1.20 a timeout did not list the tests.
-		crash.victims = []*goRun{g.run("TestMain", len(g.runs)+1)}
-	}
-	for _, run := range crash.victims {
-		if run.FirstLine == 0 {
-			run.extend(crash.first)
-			run.endAt(crash.last.Time)
-		}
-		run.extend(crash.last)
-		run.Failed, run.reported, run.output.crash = true, true, crash.stack
-	}
-	g.crash = nil
 }
 
 func (g *goTest) readResult(match []string, line Line) {

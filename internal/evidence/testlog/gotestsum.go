@@ -75,7 +75,8 @@ func (s *gotestsumSummary) closeFailure() {
 	case run.Name == "":
 		// The package's own output: a build failure, or the panic that ended the tests listed next.
 		s.ofPackage = run
-		if len(run.output.crash.lines) == 0 && !slices.ContainsFunc(run.output.logged, func(m goMessage) bool { return !isBuildFailure(m.text()) }) {
+		saysMore := slices.ContainsFunc(run.output.logged, func(m goMessage) bool { return !isBuildFailure(m.text()) })
+		if len(run.output.crash.lines) == 0 && !saysMore {
 			s.broken = true
 		} else {
 			run.Name = run.Suite

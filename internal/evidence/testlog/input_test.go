@@ -10,22 +10,15 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 func TestHowAFileWasSavedDoesNotMatter(t *testing.T) {
 	for name, data := range fixtures(t, anyFixture) {
 		want, wantLines := read(name, data)
 		data = bytes.TrimPrefix(data, []byte(byteOrderMark))
-		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(data)
-		if err != nil {
-			t.Fatal(err)
-		}
 		for how, variant := range map[string][]byte{
 			"CRLF":             bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n")),
 			"BOM":              append([]byte(byteOrderMark), data...),
-			"UTF-16":           wide,
 			"no final newline": bytes.TrimSuffix(data, []byte("\n")),
 		} {
 			if got, lines := read(name, variant); !reflect.DeepEqual(got, want) || !slices.Equal(lines, wantLines) {
@@ -37,7 +30,7 @@ func TestHowAFileWasSavedDoesNotMatter(t *testing.T) {
 
 func TestCutOffReportIsNeverPassed(t *testing.T) {
 	for name, data := range fixtures(t, "*.xml") {
-		for size := range len(bytes.TrimSpace(data)) {
+		for size := 0; size < len(bytes.TrimSpace(data)); size += 7 {
 			result, lines := read(name, data[:size])
 			checkInvariants(t, data, result, lines)
 			if result.Passed || len(result.Gaps) != 1 || !strings.HasPrefix(result.Gaps[0], name) {

@@ -9,8 +9,6 @@ import (
 	"io"
 	"strings"
 	"time"
-
-	"github.com/flaketriage/flaketriage/internal/textenc"
 )
 
 var errTooDeep = fmt.Errorf("suites are nested more than %d deep", maxDepth)
@@ -20,7 +18,7 @@ var errTooDeep = fmt.Errorf("suites are nested more than %d deep", maxDepth)
 // It calls output, which may be nil, with each line of the failures' messages and bodies. Lines that the
 // report joins with character references share a number. The text is a string that the caller may keep.
 func ReadJUnit(file string, r io.Reader, output func(Line)) Result {
-	report := junitReader{file: file, output: output, source: xmlSource{reader: bufio.NewReader(textenc.Reader(r)), line: 1}}
+	report := junitReader{file: file, output: output, source: xmlSource{reader: bufio.NewReader(r), line: 1}}
 	err := report.read()
 	if err == nil && !report.began {
 		err = errors.New("it holds no test suite")

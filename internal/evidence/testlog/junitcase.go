@@ -13,7 +13,8 @@ var (
 	// pytestRaised matches the exception's lines in a traceback, which some writers indent.
 	pytestRaised = regexp.MustCompile(`^\s*E +\S`)
 	// testsFailed matches the summaries of the runners that report their tests in files of their own.
-	testsFailed = regexp.MustCompile(`\b[1-9]\d* (?:blocking )?fail, |MonitorTest failure|^DONE \d+ tests.* \d+ failures?|^FAIL! -- |^\s*--- FAIL: |^Failing tests:`)
+	testsFailed = regexp.MustCompile(`\b[1-9]\d* (?:blocking )?fail, |MonitorTest failure|^DONE \d+ tests.* \d+ failures?|^FAIL! -- |` +
+		`^\s*--- FAIL: |^Failing tests:`)
 )
 
 // junitCase reads a testcase element.
@@ -135,6 +136,7 @@ func (c *junitCase) readStep(line Line) {
 func (c *junitCase) readTimeline(line Line) {
 	if strings.Contains(line.Text, "Attempt #") && ginkgoRetry.MatchString(strings.TrimSpace(line.Text)) {
 		c.attempts, c.over, c.began, c.uses = c.attempts+1, false, time.Time{}, nil
+		c.activity, c.command = Line{}, Line{}
 	}
 	// Ginkgo's timeline goes on with the cleanup.
 	if c.over = c.over || failureLabel.MatchString(strings.TrimSpace(line.Text)); c.over || !c.Failed {

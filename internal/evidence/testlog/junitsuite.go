@@ -27,10 +27,19 @@ type junitSuite struct {
 
 func newSuite(e element) *junitSuite {
 	counted := func(name string) bool { return strings.Trim(e.attribute(name), "0") != "" }
-	return &junitSuite{
+	s := &junitSuite{
 		name: e.attribute("name"), folder: e.attribute("package"), start: e.timestamp(), duration: seconds(e.attribute("time")),
 		failed: counted("failures") || counted("errors"), attempts: map[testID][]*Test{},
 	}
+	if s.isBats() && !s.start.IsZero() {
+		// bats stamps a suite when it writes it, at its end.
+		s.start = s.start.Add(-s.duration)
+	}
+	return s
+}
+
+func (s *junitSuite) isBats() bool {
+	return strings.HasSuffix(s.name, ".bats")
 }
 
 func (s *junitSuite) property(e element) {
@@ -74,7 +83,7 @@ func (s *junitSuite) tests(parent string) []Test {
 	case s.isGo:
 		tests = sharePanic(leaves(tests))
 	}
-	if s.isGinkgo || len(tests) == 1 {
+	if s.isGinkgo || s.isBats() || len(tests) == 1 {
 		s.placeInTurn(tests)
 	}
 	return tests
@@ -84,7 +93,7 @@ func (s *junitSuite) tests(parent string) []Test {
 func (s *junitSuite) joinAttempts() {
 	for _, attempts := range s.attempts {
 		failedAt := slices.IndexFunc(attempts, func(t *Test) bool { return t.Failed })
-		if len(attempts) == 1 || strings.HasSuffix(s.name, ".bats") {
+		if len(attempts) == 1 || s.isBats() {
 			continue
 		}
 		kept := attempts[len(attempts)-1]

@@ -74,7 +74,8 @@ func splitTimestamp(raw string) (found prefix, text string, ok bool) {
 }
 
 // escapeSequence also matches colours whose escape byte was replaced: XML cannot hold it, and gh prints it as ^[.
-var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].)|(?:\x{FFFD}|\^\[|#x1B)\[[0-9;]*[mK]`)
+var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].)|(?:\x{FFFD}|\^\[|` +
+	`#x1B)\[[0-9;]*[mK]`)
 
 // clean removes colours, control characters, invalid UTF-8 and trailing space.
 func clean(text string) string {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/flaketriage/flaketriage/internal/textenc"
 )
 
 // ReadLog reads an Actions job log, or a test framework's bare output, as a stream.
@@ -17,7 +15,7 @@ import (
 // The line's text is a string that the caller may keep.
 func ReadLog(file string, r io.Reader, output func(Line)) Result {
 	log := logReader{file: file, output: output, step: newStep(path.Base(file))}
-	if err := eachLine(textenc.Reader(r), log.read); err != nil {
+	if err := eachLine(r, log.read); err != nil {
 		log.unfinished = true
 		log.result.Gaps = append(log.result.Gaps, fmt.Sprintf("%s could not be read past line %d: %v.", file, log.lastLine, err))
 	}
@@ -170,7 +168,8 @@ func (l *logReader) endStep(endOfFile bool) {
 	l.suiteRan = l.suiteRan || done.concluded
 	l.tests.overflowed = l.tests.overflowed || done.overflowed
 	// A step that was followed by another has ended, and the runner would have said if it had failed.
-	ranTests := !endOfFile && l.step.isScript && l.step.hasHeader && (len(done.tests) > 0 || !l.step.framed && runsTests.MatchString(l.step.name))
+	isTestScript := !l.step.framed && runsTests.MatchString(l.step.name)
+	ranTests := !endOfFile && l.step.isScript && (len(done.tests) > 0 || isTestScript)
 	l.suiteRan = l.suiteRan || ranTests
 	if done.concluded || ranTests {
 		l.concluded = true
@@ -213,6 +212,11 @@ func (l *logReader) finish() Result {
 	greenJob := l.jobEnded && !l.stepFailed
 	for i := range result.Tests {
 		test := &result.Tests[i]
+		test.LastLine = max(test.LastLine, test.FirstLine)
+		if !test.End.IsZero() && test.Start.After(test.End) {
+			// The two were read from clocks that disagree.
+			test.Start = test.End.Add(-max(test.Duration, 0))
+		}
 		test.Tolerated = test.Failed && (greenJob || slices.Contains(l.tolerated, test.Name))
 	}
 	if l.tests.overflowed {

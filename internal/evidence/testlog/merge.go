@@ -108,13 +108,28 @@ func (t *sourced) absorb(other *sourced) {
 	t.Namespaces = appendNew(slices.Clone(t.Namespaces), maxNamespaces, other.Namespaces...)
 }
 
-// withoutExplainedSteps drops a step that shows nothing but its exit code, if a report names the tests that failed.
+// withoutExplainedSteps drops a step that failed only because a test did, which a report names.
 func withoutExplainedSteps(tests []Test) []Test {
-	if !slices.ContainsFunc(tests, func(t Test) bool { return t.Failed && t.FromReport && !t.Step }) {
+	reported := slices.DeleteFunc(slices.Clone(tests), func(t Test) bool { return !t.Failed || !t.FromReport || t.Step })
+	if len(reported) == 0 {
 		return tests
 	}
 	return slices.DeleteFunc(tests, func(t Test) bool {
-		return t.Step && (t.FromReport && t.Complaint.Kind == Exited || !slices.ContainsFunc(t.Assertion, statesAnError))
+		if !t.Step {
+			return false
+		}
+		onlyExited := t.FromReport && t.Complaint.Kind == Exited || !slices.ContainsFunc(t.Assertion, statesAnError)
+		return onlyExited || slices.ContainsFunc(reported, t.repeats)
+	})
+}
+
+// repeats reports whether a step's assertion quotes a test's name or complaint.
+func (t *Test) repeats(test Test) bool {
+	const shortest = 8
+	return slices.ContainsFunc(t.Assertion, func(line Line) bool {
+		return slices.ContainsFunc([]string{test.Name, test.Complaint.Line.Text}, func(words string) bool {
+			return len(words) >= shortest && strings.Contains(line.Text, words)
+		})
 	})
 }
 

@@ -93,3 +93,30 @@ func TestMergeIgnoresOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestStepThatQuotesAReportedFailureIsDropped(t *testing.T) {
+	report, _ := read("r.xml", []byte(`<testsuite><testcase name="totalIncludesTax"><failure message="no tax"/></testcase></testsuite>`))
+	for output, want := range map[string]int{"[ERROR] ShopIT.totalIncludesTax:31 no tax\n": 1, "error: no space left on device\n": 2} {
+		log, _ := read("a.sh", []byte(frame("a.sh", output)))
+		if merged := Merge(log, report); len(merged.Tests) != want {
+			t.Errorf("after %q got\n%s", output, describe(merged))
+		}
+	}
+}
+
+func TestJobWhoseTestsPassedHasPassed(t *testing.T) {
+	step := func(script, output string) string {
+		return "##[group]Run " + script + "\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n" + output + "\n"
+	}
+	const noise = "Error from server (NotFound): pods \"a\" not found\n"
+	for log, want := range map[string]bool{
+		step("bash hack/e2e.sh", noise+"ok") + step("kubectl cluster-info dump", "Cluster info dumped"):     true,
+		step("bats shop.bats", "1..1\nok 1 a\n"+noise) + step("hack/report.sh", "Error: cannot list nodes"): true,
+		step("make test", "ok") + step("kind create cluster", "Creating cluster"):                           false,
+		step("bash hack/e2e.sh", noise): false,
+	} {
+		if result, _ := read("a.log", []byte(log)); result.Passed != want {
+			t.Errorf("%s\ngot %s", log, describe(result))
+		}
+	}
+}

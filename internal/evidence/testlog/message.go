@@ -19,7 +19,11 @@ var (
 )
 
 func isFiller(text string) bool {
-	return sourceLocation.MatchString(text) || messageFiller.MatchString(text)
+	return sourceLocation.MatchString(text) || ginkgoAnnotation.MatchString(text) || messageFiller.MatchString(text)
+}
+
+func isFailureAfterTimeout(text string) bool {
+	return strings.Contains(text, " occurred and then the following failure was recorded in the ")
 }
 
 // message gathers a framework's failure message, without its stack traces.
@@ -27,13 +31,18 @@ type message struct {
 	// lines keep their indentation, which is part of Gomega's and testify's formats.
 	lines []Line
 	// source is where the test failed, and frame the first of its own in a stack.
-	source, frame string
-	ended         bool
+	source, frame   string
+	ended, timedOut bool
 }
 
 func (m *message) add(line Line) {
 	text := strings.TrimSpace(line.Text)
 	m.addFrame(text)
+	if isFailureAfterTimeout(text) {
+		// What the spec was stuck on says more than that it timed out.
+		m.lines, m.ended, m.timedOut = nil, false, true
+		return
+	}
 	if m.ended || text == "" {
 		return
 	}
@@ -102,6 +111,9 @@ func (m *message) complaint() Complaint {
 	})
 	if !known {
 		c = readProse(m.words())
+	}
+	if m.timedOut && c.Kind != Crashed {
+		c.Kind = Waited
 	}
 	for _, line := range m.lines {
 		// Chainsaw heads its error with the object.

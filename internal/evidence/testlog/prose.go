@@ -9,40 +9,53 @@ import (
 
 var (
 	// errorWords matches what errors say and a bare assertion does not.
-	errorWords = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:err(?:ors?)?|fail(?:ed|ure|s)?|fatal|unable to|cannot|can't|could ?n[o']t|denied|refused|` +
+	errorWords = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:err(?:ors?)?|fail(?:ed|ure|s)?|fatal|unable to|cannot|can't|could ?n[o']t|` +
+		`denied|refused|` +
 		`killed|exceeded|not found|invalid|forbidden|unauthorized|unavailable|EOF|no such|already exists|broken pipe|too many|` +
 		`etcdserver|x509|tls|http2|(?:i/o|handshake) timeout|connection (?:reset|lost|closed|timed out)|no route to|unreachable|` +
 		`no (?:endpoints|matches for|space left|healthy upstream)|bad gateway|gateway time-?out|not allowed|not permitted|being terminated)` +
 		`(?:$|[\s"'),:;\]!]|\.$|\. )|^(?:curl|wget): |\b(?:HTTP\S*|status(?: code)?):? [45]\d\d\b`)
 	vagueWords = regexp.MustCompile(`(?i)\b(?:errors?|fail(?:ed|ure|s)?|invalid)\b`)
 	// gaveUp matches the words with which a wait ends.
-	gaveUp = regexp.MustCompile(`(?i)\btime(?:d ?| )?out\b.*\b(?:wait|for the condition)|\btime(?:d | )?out (?:hit |reached |expired )?after \d|` +
-		`\bwait\w*\b.*(?:time(?:d |-)?out|deadline exceeded)|\bfailed (?:to wait|waiting)|\b(?:gave|giving) up\b|\bnever (?:became|came|reached|got|went|satisfied)|` +
-		`\b(?:not|n't|still|fewer than)\b.*\b(?:within|after|in) \d+(?:\.\d+)? ?(?:m?s|m|h|sec|min|attempts|retries|tries)|\bunsuccessful after \d+ retries|` +
-		`\bdid(?: not|n't) (?:become|reach|come up|converge)|^wait(?:ing)? (?:for|until)\b|\bin time\b|not ready\. status: |\btimeout (?:occurred|exceeded)|` +
+	gaveUp = regexp.MustCompile(`(?i)\btime(?:d ?| )?out\b.*\b(?:wait|for the condition)|\btime(?:d | )?out (?:hit |reached |` +
+		`expired )?after \d|` +
+		`\bwait\w*\b.*(?:time(?:d |-)?out|deadline exceeded)|\bfailed (?:to wait|waiting)|\b(?:gave|giving) up\b|\bnever (?:became|came|` +
+		`reached|got|went|satisfied)|` +
+		`\b(?:not|n't|still|fewer than)\b.*\b(?:within|after|in) \d+(?:\.\d+)? ?(?:m?s|m|h|sec|min|attempts|retries|tries)|` +
+		`\bunsuccessful after \d+ retries|` +
+		`\bdid(?: not|n't) (?:become|reach|come up|converge)|^wait(?:ing)? (?:for|until)\b|\bin time\b|not ready\. status: |` +
+		`\btimeout (?:occurred|exceeded)|` +
 		`exceeded its progress deadline|exceeded \d+ sec timeout|^Timeout [>(]`)
 	// bareTimeout matches an error that ends by saying only that time ran out. client-go's rate limiter is merely the first to notice.
 	bareTimeout = regexp.MustCompile(`(?i)(?:^|[:*;,✗] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
 		`rate: Wait\(n=\d+\) would exceed context deadline|timed? ?out|signal: killed|exit (?:status|code) 124)[.)"]*$`)
 	// remoteCall matches the errors of a request, whose deadline is its own and no wait's.
-	remoteCall = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|etcdserver|Unable to connect`)
-	lastError  = regexp.MustCompile(`(?i)(?:\blast (?:seen |observed )?err(?:or)?(?: was)?[:=]? |deadline exceeded[:;,] |for the condition[:;,] |` +
+	remoteCall = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|` +
+		`etcdserver|Unable to connect`)
+	lastError = regexp.MustCompile(`(?i)(?:\blast (?:seen |observed )?err(?:or)?(?: was)?[:=]? |deadline exceeded[:;,] |` +
+		`for the condition[:;,] |` +
 		`after \d[\w. ]*: |returned an error: )(.+?)(?:\.? Sleeping for .*)?$`)
-	retryWords = regexp.MustCompile(`(?i)\bretry(?:ing)?\b|\btry(?:ing)? again(?: in |\.\.\.)|will try again|\bignor(?:ed|ing)\b|\bnot \w+ yet\b|\battempt #?\d`)
+	retryWords = regexp.MustCompile(`(?i)\bretry(?:ing)?\b|\btry(?:ing)? again(?: in |\.\.\.)|will try again|\bignor(?:ed|ing)\b|` +
+		`\bnot \w+ yet\b|\battempt #?\d`)
 
 	// comparisons match the ways in which tests say what they got and wanted.
 	comparisons = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\b(?:expected|expecting|expect|wanted|want)\b:? ?(?P<want>.*?)[,;]? \(?(?:but )?(?:got|was|found|actual(?:ly)?|received|have|saw)\b *[:=]? ?(?P<got>.*?)\)?$`),
-		regexp.MustCompile(`(?i)(?:\b(?:got|have|actual|found|received|returned|was|is)\b[:=]?| =) ?(?P<got>.*?)[,;]? \(?(?:but )?(?:wanted|want|expected|expecting)\b[:=]? ?(?P<want>.*?)\)?$`),
+		regexp.MustCompile(`(?i)\b(?:expected|expecting|expect|wanted|want)\b:? ?(?P<want>.*?)[,;]? \(?(?:but )?(?:got|was|found|` +
+			`actual(?:ly)?|received|have|saw)\b *[:=]? ?(?P<got>.*?)\)?$`),
+		regexp.MustCompile(`(?i)(?:\b(?:got|have|actual|found|received|returned|was|is)\b[:=]?| =) ?(?P<got>.*?)[,;]? \(?(?:but )?` +
+			`(?:wanted|want|expected|expecting)\b[:=]? ?(?P<want>.*?)\)?$`),
 		regexp.MustCompile(`assertion failed: (?P<got>.*) \(.*\) != (?P<want>.*) \(.*\)`),
 	}
 	// wantsError matches a test that says it wanted an error.
 	wantsError = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing|s)?|want(?:ed|s)?|should(?: have)?|must|supposed)\b[^:]*?` +
 		`(?:\berr|\bfail|\bden[iy]|\breject|\bforbid|\brefus|\bconflict|not ?found)`)
-	didNotFail   = regexp.MustCompile(`(?i)\b(?:did(?: not|n't) (?:fail|raise|return (?:an |the )?err)|succeeded (?:while|but|although)|(?:no|missing) error (?:was )?returned)`)
-	wantsNoError = regexp.MustCompile(`(?i)\b(?:not|no|never|without|nil)\b[\w ]{0,20}\b(?:err|fail)|n't [\w ]{0,20}\b(?:err|fail)|\berr\w* to be nil|^<?nil>?$`)
+	didNotFail = regexp.MustCompile(`(?i)\b(?:did(?: not|n't) (?:fail|raise|return (?:an |the )?err)|succeeded (?:while|but|although)|` +
+		`(?:no|missing) error (?:was )?returned)`)
+	wantsNoError = regexp.MustCompile(`(?i)\b(?:not|no|never|without|nil)\b[\w ]{0,20}\b(?:err|fail)|n't [\w ]{0,20}\b(?:err|fail)|` +
+		`\berr\w* to be nil|^<?nil>?$`)
 	// assertionWords matches a complaint about a value.
-	assertionWords = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing)?|want(?:ed)?|should|must|mismatch|differs?|not equal|assertion failed)\b|\(-\w+,? \+\w+\)`)
+	assertionWords = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing)?|want(?:ed)?|should|must|mismatch|differs?|not equal|` +
+		`assertion failed)\b|\(-\w+,? \+\w+\)`)
 )
 
 func soundsLikeError(text string) bool { return errorWords.MatchString(text) }
@@ -103,6 +116,9 @@ func readProse(lines []Line) Complaint {
 
 // statesError tells an error from a test's own remark that something failed, which passes no error on.
 func statesError(text string) bool {
+	if label := scriptError.FindString(text); strings.Contains(label, "FAIL") {
+		text = strings.TrimLeft(text[len(label):], "]: ")
+	}
 	if assertionWords.MatchString(text) {
 		return soundsLikeError(afterColon(text)) || strings.Contains(text, "denied the request: ")
 	}
@@ -155,7 +171,7 @@ func readError(lines []Line) Complaint {
 		if printed := append(unquoteLines(line, wrapped.output), lines[1:]...); len(printed) > 0 {
 			line = cmp.Or(innermost(printed), line)
 		}
-	} else if len(lines) > 1 && (strings.HasSuffix(line.Text, ":") || strings.Contains(line.Text, "exit status ") || !soundsLikeError(line.Text)) {
+	} else if len(lines) > 1 && onlyWraps(line.Text) {
 		if inner := innermost(lines); inner.Number > 0 && inner.Text != line.Text {
 			line = inner
 		}
@@ -180,6 +196,11 @@ func readError(lines []Line) Complaint {
 	return c
 }
 
+// onlyWraps reports whether the first line of an error leaves its reason to the others.
+func onlyWraps(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.Contains(text, "exit status ") || !soundsLikeError(text)
+}
+
 // lastTry returns the error of the last poll from the message with which a wait gave up, or "".
 func lastTry(text string) string {
 	if containsAny(text, "status: Failed", "exceeded its progress deadline") {
@@ -188,7 +209,9 @@ func lastTry(text string) string {
 	if match := lastError.FindStringSubmatch(text); match != nil && soundsLikeError(match[1]) && !isBareTimeout(match[1]) {
 		return match[1]
 	}
-	if _, rest, ok := strings.Cut(text[max(strings.Index(text, "ait"), 0):], ": "); ok && soundsLikeError(rest) && !gaveUp.MatchString(rest) && !isBareTimeout(rest) {
+	// The reason may follow on what was waited for.
+	rest := afterColon(text[max(strings.Index(text, "wait"), strings.Index(text, "Wait"), 0):])
+	if soundsLikeError(rest) && !gaveUp.MatchString(rest) && !isBareTimeout(rest) {
 		return rest
 	}
 	return ""

@@ -7,11 +7,13 @@ import (
 
 var (
 	pytestSection = regexp.MustCompile(`^=+ (.+?) =+$`)
-	pytestTotals  = regexp.MustCompile(`^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?(?:, )?)+|no tests ran) in [\d.]+ ?s(?:econds)?(?: \(.*\))?(?: =+)?$`)
+	pytestTotals  = regexp.MustCompile(`^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?(?:, )?)+|no tests ran) in [\d.]+ ?s(?:econds)?(?: \(.*\))?` +
+		`(?: =+)?$`)
 	pytestHeading = regexp.MustCompile(`^_+ (?:ERROR (?:at \w+ of|collecting) )?(.*[^_ ].*?) _+$`)
 	pytestCapture = regexp.MustCompile(`^-+ Captured \w+(?: (\w+))? -+$`)
 	// pytestResult matches a result before its test's id, as in the summary and with xdist, or after it.
-	pytestResult = regexp.MustCompile(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|RERUN) (\S+\.py)(?:::(.+?))?(?: - .*)?|(\S+\.py)::(.+?) (PASSED|FAILED|ERROR|RERUN)(?: +\[ *\d+%\])?)$`)
+	pytestResult = regexp.MustCompile(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|RERUN) (\S+\.py)(?:::(.+?))?(?: - .*)?|` +
+		`(\S+\.py)::(.+?) (PASSED|FAILED|ERROR|RERUN)(?: +\[ *\d+%\])?)$`)
 	pytestFailed = regexp.MustCompile(`\d+ (?:failed|error)`)
 )
 

@@ -60,7 +60,7 @@ func (f *pytestFailure) read(e *entry) {
 func (f *pytestFailure) blame(test *testRun) {
 	c := f.raised.complaint()
 	c.Source = f.source
-	if c.Kind == Asserted && strings.HasPrefix(strings.TrimPrefix(c.Message, "AssertionError: "), "assert ") && strings.HasPrefix(f.statement, "assert ") {
+	if pythonAssert.MatchString(c.Message) && strings.HasPrefix(f.statement, "assert ") {
 		// The source is the same in every run, and the values are not.
 		c.Message = f.statement
 	}

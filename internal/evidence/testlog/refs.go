@@ -61,14 +61,17 @@ var refPatterns = []refPattern{
 	inProse("/", `(?:^|[ (])(?P<kind>[A-Za-z]+) "?(?P<ns>[a-z0-9][-a-z0-9]*)/(?P<name>NAME)`),
 	inProse(" in ", `\b(?P<kind>[A-Za-z]+):? ["']?(?P<name>NAME)["']? in (?:the )?(?:namespace|ns):? ["']?(?P<ns>[-a-z0-9]+)`),
 	inProse(` "`, `(?i:(?:for|creat\w+|delet\w+|updat\w+|get\w*) (?:the )?(?P<kind>[a-z]+)) "(?P<name>NAME)"`),
-	inProse(" to ", `(?i:for (?:the )?(?P<kind>[a-z]+)) '?(?P<name>NAME)'? to (?:be|become|reach|have|complete|enter|finish|start|exist|appear)\b`),
-	exact("lane ", `(?i:control ?plane (?:machines?|nodes?)\b.*\b(?:exist|ready|created|provisioned)|No Control Plane machines came into)`).of("Machine"),
+	inProse(" to ", `(?i:for (?:the )?(?P<kind>[a-z]+)) '?(?P<name>NAME)'? to (?:be|become|reach|have|complete|enter|finish|start|exist|`+
+		`appear)\b`),
+	exact("lane ", `(?i:control ?plane (?:machines?|nodes?)\b.*\b(?:exist|ready|created|provisioned)|`+
+		`No Control Plane machines came into)`).of("Machine"),
 }
 
 var camelCase = regexp.MustCompile(`^(?:[A-Z]+[a-z]+){2,}$`)
 
 // notNames are the words that follow a kind in prose, where a name could stand.
-var notNames = strings.Fields("is are was exists created deleted found running ready status state count deletion creation pods or and logs events")
+var notNames = strings.Fields(`is are was exists created deleted found running ready status state count
+	deletion creation pods or and logs events`)
 
 // refsInText returns the objects that a message names.
 func refsInText(text string) []Ref {

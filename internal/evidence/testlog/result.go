@@ -1,5 +1,5 @@
-// Package testlog reads the tests' side of a failure from job logs and JUnit reports:
-// which test failed, when, and on what assertion.
+// Package testlog reads the tests' side of a failure from job logs and reports: which test failed,
+// when, what it complained of, and what it had used. Text is expected in UTF-8.
 package testlog
 
 import "time"
@@ -48,7 +48,7 @@ type Test struct {
 	Retried bool
 	// Used lists the objects that the test's own commands made, changed or read.
 	Used []Ref
-	// WaitedFor lists the objects that the assertion or the failing command names.
+	// WaitedFor is the complaint's Targets.
 	WaitedFor []Ref
 	// Namespaces lists those that the test created or worked in, where its output says so.
 	Namespaces []string
@@ -56,7 +56,7 @@ type Test struct {
 	Snapshot string
 	// Interrupted names, for a step, the test that was still running when the step ended.
 	Interrupted string
-	// FromReport is set when File is a JUnit report and not a log.
+	// FromReport is set when File is a report and not a log.
 	FromReport bool
 }
 

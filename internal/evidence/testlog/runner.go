@@ -19,8 +19,9 @@ var (
 	actionTitle = regexp.MustCompile(`^Run (?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\S*)$`)
 	// runsTests and collectsEvidence match the names of steps.
 	runsTests        = regexp.MustCompile(`(?i)(?:e2e|\btests?|smoke|conformance|integration)(?:\.\w+)?(?:$| )`)
-	collectsEvidence = regexp.MustCompile(`(?i)dump|report|collect|gather|\blogs\b|artifact|bundle|diagnos|kubectl (?:get|describe)|delete cluster`)
-	retryNotice      = regexp.MustCompile(`(?i)^(?:##\[warning\])?attempt #?\d+(?:(?:/| of )\d+)? failed(?:\. Reason: |.*\bretry)`)
+	collectsEvidence = regexp.MustCompile(`(?i)dump|report|collect|gather|\blogs\b|artifact|bundle|diagnos|kubectl (?:get|describe)|` +
+		`delete cluster`)
+	retryNotice = regexp.MustCompile(`(?i)^(?:##\[warning\])?attempt #?\d+(?:(?:/| of )\d+)? failed(?:\. Reason: |.*\bretry)`)
 )
 
 func isRunnerLine(text string) bool {

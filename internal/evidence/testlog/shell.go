@@ -10,10 +10,13 @@ const maxCommands = 16
 
 var (
 	// bystander matches commands that report, tidy up or pass a failure on, and so are not what failed.
-	bystander = regexp.MustCompile(`^(?:(?:echo|printf|exit|return|true|false|:|read|rm|sleep|set|trap|kill|cat|awk|sed|tail|head|sort|tee|date|` +
-		`local|export|cd|popd|for|jobs|wait)(?: |$)|\w+=|(?i:\w*(?:cleanup|teardown|dump|diagnos|collect|debug|on_?err|on_?exit|fail|die|log)\w*)(?: |$))`)
+	bystander = regexp.MustCompile(`^(?:(?:echo|printf|exit|return|true|false|:|read|rm|sleep|set|trap|kill|cat|awk|sed|tail|head|sort|` +
+		`tee|date|` +
+		`local|export|cd|popd|for|jobs|wait)(?: |$)|\w+=|(?i:\w*(?:cleanup|teardown|dump|diagnos|collect|debug|on_?err|on_?exit|fail|die|` +
+		`log)\w*)(?: |$))`)
 	// inspection matches commands that a script runs as readily after an error as before one.
-	inspection = regexp.MustCompile(`^(?:'?\[\[?'? |test |grep |jq |mkdir |tar |\S*(?:kubectl|oc) (?:\S+ )*?(?:get|describe|logs|events|delete|top|cluster-info)\b|` +
+	inspection = regexp.MustCompile(`^(?:'?\[\[?'? |test |grep |jq |mkdir |tar |\S*(?:kubectl|oc) (?:\S+ )*?(?:get|describe|logs|events|` +
+		`delete|top|cluster-info)\b|` +
 		`\S*helm (?:\S+ )*?(?:list|status|get|history|uninstall)\b|\S*(?:kind|k3d|minikube|docker) (?:cluster )?(?:export|delete|logs|ps|rm)\b)`)
 	// echoedCommand matches a command as make prints it before it runs it.
 	echoedCommand = regexp.MustCompile(`^(?:\S*/)?(?:kubectl|helm) (?:-|(?:apply|wait|rollout|create|get|install|upgrade|test) \S)`)
@@ -122,5 +125,6 @@ func (s *shellOutput) noteWaits(text string) {
 }
 
 func isRolloutProgress(text string) bool {
-	return strings.HasPrefix(text, "Waiting for ") && containsAny(text, " rollout to finish", " pods to be ready...", " roll out to finish", " spec update to be")
+	return strings.HasPrefix(text, "Waiting for ") &&
+		containsAny(text, " rollout to finish", " pods to be ready...", " roll out to finish", " spec update to be")
 }

@@ -72,7 +72,8 @@ func (s *step) readHeader(line Line) {
 	_, _ = s.header.Write([]byte(text)) // A hash never fails.
 	s.inHeader = text != endGroupMarker
 	s.isScript = s.isScript || strings.HasPrefix(text, "shell: ")
-	if s.pastScript = s.pastScript || hasAnyPrefix(text, "shell: ", endGroupMarker) || text == "with:" || text == "env:"; !s.pastScript && line.Number > 0 {
+	s.pastScript = s.pastScript || hasAnyPrefix(text, "shell: ", endGroupMarker) || text == "with:" || text == "env:"
+	if !s.pastScript && line.Number > 0 {
 		s.shell.source(line)
 		s.script = appendLatest(s.script, maxMessage, kept(line))
 	}

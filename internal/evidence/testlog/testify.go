@@ -11,8 +11,9 @@ var (
 	testifyField = regexp.MustCompile(`^\s*(Error Trace|Error|Test|Messages):\s*`)
 	testifySide  = regexp.MustCompile(`^(expected|actual|in chain) *: (.*)$`)
 	// testifyComparison matches the assertions that put what they got first, and what they wanted last.
-	testifyComparison = regexp.MustCompile(`^(Error )?(".*"|.*?) (?:does not contain|should not contain|is not (?:greater|less) than(?: or equal to)?) (.*)$`)
-	testifyLength     = regexp.MustCompile(`should have (\d+) item\(s\), but has (\d+)$`)
+	testifyComparison = regexp.MustCompile(`^(Error )?(".*"|.*?) (?:does not contain|should not contain|is not (?:greater|` +
+		`less) than(?: or equal to)?) (.*)$`)
+	testifyLength = regexp.MustCompile(`should have (\d+) item\(s\), but has (\d+)$`)
 )
 
 // testifyReport is one failed assertion, by its fields.
@@ -24,7 +25,8 @@ func splitTestify(lines []Line) []testifyReport {
 	field := ""
 	for _, line := range lines {
 		// A field's name is padded and followed by a tab, which tells it from a line of its text that starts alike.
-		if match := testifyField.FindStringSubmatch(line.Text); match != nil && (field == "" || !strings.Contains(line.Text, "            \t"+match[1])) {
+		match := testifyField.FindStringSubmatch(line.Text)
+		if match != nil && (field == "" || !strings.Contains(line.Text, "            \t"+match[1])) {
 			field, line.Text = match[1], line.Text[len(match[0]):]
 			if field == "Error Trace" {
 				reports = append(reports, testifyReport{})

@@ -16,13 +16,16 @@ var (
 	announcedCommand = regexp.MustCompile(`^(?:\(dbg\) Run: +|\$ |(?i:running|executing|exec|run)(?i: command| cmd)?:? +)["'\[]?` +
 		`((?:\S*/)?(?:kubectl|oc|helm|flux|curl|wget|make|kind|docker|kustomize|clusterctl|istioctl|minikube\S*|sh|bash) .*)$`)
 	// objectResult matches what kubectl says when it has changed an object, or seen what it waited for.
-	objectResult = regexp.MustCompile(`^([a-z][a-z0-9.-]*)(?:/(\S+)| "(\S+)") (created|configured|unchanged|serverside-applied|patched|replaced|` +
+	objectResult = regexp.MustCompile(`^([a-z][a-z0-9.-]*)(?:/(\S+)| "(\S+)") (created|configured|unchanged|serverside-applied|patched|` +
+		`replaced|` +
 		`labeled|annotated|scaled|restarted|exposed|condition met|(?:\w+ )+updated|successfully rolled out|deleted)(?: from (\S+) namespace)?$`)
 	narratingWords = strings.Fields(`wait create ensure verify check deploy install apply delete successfully (dbg)
 		created deleted destroyed removed applied installed deployed updated found finished done`)
 	waitNarration   = regexp.MustCompile(`^(?i:wait(?:ing)?|polling|ensuring|verifying|checking|validating|expecting)\b`)
-	namespaceNotice = regexp.MustCompile(`(?i:(?:creat|destroy|delet|us)(?:ing|ed)|collecting events from) (?:a |the )?(?:test |new |temporary )?` +
-		`(?i:namespace):? ["']?([a-z0-9][-a-z0-9]*)(?:["']|\.*$| +[-@(] ?| for )|^NAMESPACE: ([-a-z0-9]+)$|\bdelete (?:ns|namespace) ([-a-z0-9]+)"?$`)
+	namespaceNotice = regexp.MustCompile(`(?i:(?:creat|destroy|delet|us)(?:ing|ed)|collecting events from) (?:a |the )?(?:test |new |` +
+		`temporary )?` +
+		`(?i:namespace):? ["']?([a-z0-9][-a-z0-9]*)(?:["']|\.*$| +[-@(] ?| for )|^NAMESPACE: ([-a-z0-9]+)$|\bdelete (?:ns|` +
+		`namespace) ([-a-z0-9]+)"?$`)
 )
 
 // testRun is a test under way: what its output has shown so far of what it does.
@@ -53,7 +56,8 @@ func (r *testRun) note(line Line) {
 	r.noteNamespace(text)
 	isStep := strings.HasPrefix(text, "STEP: ")
 	line.Text = withoutLogPrefix(text)
-	if match := matchIf(containsAny(line.Text[:min(len(line.Text), len("(dbg) Run"))], "un", "xec", "$ "), announcedCommand, line.Text); match != nil {
+	mayAnnounce := hasAnyPrefix(line.Text, "run", "Run", "exec", "Exec", "$ ", "(dbg) Run")
+	if match := matchIf(mayAnnounce, announcedCommand, line.Text); match != nil {
 		line.Text = commandText(match[1])
 		r.noteCommand(line)
 		return
@@ -98,7 +102,7 @@ func isNarration(text string) bool {
 }
 
 func endsAsResult(text string) bool {
-	return strings.HasSuffix(text, "ed") || strings.HasSuffix(text, " met") || strings.HasSuffix(text, " out") || strings.HasSuffix(text, " namespace")
+	return slices.ContainsFunc([]string{"ed", " met", " out", " namespace"}, func(end string) bool { return strings.HasSuffix(text, end) })
 }
 
 // withoutLogPrefix returns a line's message, without the time that Ginkgo puts after it.
