@@ -4,7 +4,7 @@ class: defect
 about: The log shows nothing; the reason is in `lastState`. Exit code 137 with the reason `Error` is a probe's kill, and not this.
 for: [Pod]
 let:
-  atStart: said(self, "container init was OOM-killed|OOM: the memory limit could be too low")
+  atStart: said(self, "container init was OOM-killed|OOM.{2}the memory limit could be too low")
   limit: field(container(self), "resources.limits.memory")
 when:
   - check: atStart.found || exit(self).reason == "OOMKilled"
