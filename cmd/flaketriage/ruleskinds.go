@@ -45,7 +45,7 @@ func testKinds(ctx context.Context, env *environment, runner *ruletest.Runner, c
 			failed++
 			env.print(fmt.Sprintf("FAIL  %s (%s)", file.ID, ruletest.KindFixturesFile(file)))
 		default:
-			env.print(fmt.Sprintf("ok    %s: %s", file.ID, count(len(results), "fixture", "fixtures")))
+			env.print(fmt.Sprintf("ok    %s: %s", file.ID, markup.Count(len(results), "fixture")))
 		}
 		for _, result := range results {
 			if len(result.Faults) > 0 || verbose {
@@ -54,7 +54,7 @@ func testKinds(ctx context.Context, env *environment, runner *ruletest.Runner, c
 		}
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %s failed", failed, count(len(chosen), "kind file", "kind files"))
+		return fmt.Errorf("%d of %s failed", failed, markup.Count(len(chosen), "kind file"))
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
 	"github.com/flaketriage/flaketriage/internal/config"
+	"github.com/flaketriage/flaketriage/internal/markup"
 )
 
 func newRulesTestCommand(env *environment) *cobra.Command {
@@ -50,7 +51,7 @@ The exit status is 1 if a rule is broken or a fixture fails.`,
 			}
 			err = testChosen(cmd.Context(), env, known, names, len(options.Rules) > 0, verbose)
 			if len(problems) > 0 {
-				return fmt.Errorf("%s in the rules", count(len(problems), "mistake", "mistakes"))
+				return fmt.Errorf("%s in the rules", markup.Count(len(problems), "mistake"))
 			}
 			return err
 		},
@@ -135,7 +136,7 @@ func testRules(ctx context.Context, env *environment, runner *ruletest.Runner, c
 			failed++
 			env.print(fmt.Sprintf("FAIL  %s (%s)", r.ID, ruletest.FixturesFile(r)))
 		default:
-			env.print(fmt.Sprintf("ok    %s: %s, %s", r.ID, count(matches, "match", "matches"), count(misses, "near miss", "near misses")))
+			env.print(fmt.Sprintf("ok    %s: %s, %s", r.ID, markup.Count(matches, "match"), markup.Count(misses, "near miss")))
 		}
 		for _, result := range results {
 			if result.Fault != "" || verbose {
@@ -144,14 +145,7 @@ func testRules(ctx context.Context, env *environment, runner *ruletest.Runner, c
 		}
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %s failed", failed, count(len(chosen), "rule", "rules"))
+		return fmt.Errorf("%d of %s failed", failed, markup.Count(len(chosen), "rule"))
 	}
 	return nil
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

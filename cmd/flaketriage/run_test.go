@@ -121,3 +121,15 @@ func TestBackfillThenDigest(t *testing.T) {
 	stdout, _ = r.exec(exitOK, nil, "digest", "--dry-run", "--now", now.Format("2006-01-02T15:04:05Z"))
 	r.wantIn(stdout, "1 of 2 e2e runs failed", "A gear jams #2")
 }
+
+func TestRunUsesTheKindFilesOfTheDefaultBranch(t *testing.T) {
+	r := newRepository(t)
+	r.SetFile(config.RulesDir+"/kinds/widget.yaml", "id: widget\nkinds: Widget\ngroups: toys.example\nneeds: [{name: main, kind: Motor}]\n")
+	r.SetFile(config.RulesDir+"/kinds/motor.yaml", "id: motor\nkinds: Motor\ngroups: toys.example\nphase: {failing: Seized}\n")
+	r.SetFile(config.RulesDir+"/kinds/belt.yaml", "id: belt\nkinds: Belt\ngroups: toys.example\nneds: []\n")
+	files := widgetFailure("red", "it has no power")
+	files["motors.yaml"] = "apiVersion: toys.example/v1\nkind: Motor\nmetadata: {name: main, namespace: shop}\nstatus: {phase: Seized}\n"
+	pull := r.AddPull(fakegithub.Pull{})
+	r.triage(r.runOn(pull, e2eJob("failure", files)))
+	r.wantIn(r.comment(pull), "Motor shop/main", "phase: Seized", "kinds/belt.yaml:4", "needs")
+}

@@ -92,14 +92,48 @@ var Env = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(options...)
 })
 
-// Names lists every function and field, for suggestions.
+// Section is a group of fields or functions.
+type Section struct {
+	Title   string
+	Entries []Entry
+}
+
+// Entry is a field or a function. Call is empty for a field.
+type Entry struct {
+	Name, Call, Doc string
+	Type            *types.Type
+}
+
+// Sections lists all that rules can read and call.
+func Sections() []Section {
+	ofFields := func(title string, fields []field) Section {
+		section := Section{Title: title}
+		for _, f := range fields {
+			section.Entries = append(section.Entries, Entry{f.name, "", f.doc, f.typ})
+		}
+		return section
+	}
+	ofFunctions := func(title string, functions []function) Section {
+		section := Section{Title: title}
+		for _, f := range functions {
+			section.Entries = append(section.Entries, Entry{f.name(), f.call, f.doc, f.result})
+		}
+		return section
+	}
+	return []Section{
+		ofFields("Fields of Object", objectFields), ofFields("Fields of Fact", factFields), ofFunctions("Finding objects", navigation),
+		ofFunctions("State", state), ofFunctions("Messages and logs", messages), ofFunctions("The test and its window", courses),
+		ofFunctions("Controllers", controllers), ofFunctions("Text", texts),
+	}
+}
+
+// Names lists every field and function, for suggestions.
 func Names() []string {
 	var names []string
-	for _, f := range library() {
-		names = append(names, f.name())
-	}
-	for _, f := range slices.Concat(objectFields, factFields) {
-		names = append(names, f.name)
+	for _, section := range Sections() {
+		for _, entry := range section.Entries {
+			names = append(names, entry.Name)
+		}
 	}
 	return names
 }
@@ -107,30 +141,6 @@ func Names() []string {
 // TakesRegexp reports whether a function's last argument is a regular expression.
 func TakesRegexp(name string) bool {
 	return slices.ContainsFunc(slices.Concat(messages, courses), func(f function) bool { return f.name() == name && strings.HasSuffix(f.call, "regex)") })
-}
-
-// Reference returns the manual's tables of fields and functions, in Markdown.
-func Reference() string {
-	var page strings.Builder
-	for _, table := range []struct {
-		name   string
-		fields []field
-	}{{"Object", objectFields}, {"Fact", factFields}} {
-		fmt.Fprintf(&page, "\n## Fields of %s\n\n| Field | Type | Meaning |\n|---|---|---|\n", table.name)
-		for _, f := range table.fields {
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.name, TypeName(f.typ), f.doc)
-		}
-	}
-	for _, table := range []struct {
-		name      string
-		functions []function
-	}{{"Finding objects", navigation}, {"State", state}, {"Messages and logs", messages}, {"The test and its window", courses}, {"Controllers", controllers}, {"Text", texts}} {
-		fmt.Fprintf(&page, "\n## %s\n\n| Function | Gives | Meaning |\n|---|---|---|\n", table.name)
-		for _, f := range table.functions {
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", f.call, TypeName(f.result), f.doc)
-		}
-	}
-	return page.String()
 }
 
 // TypeName spells a type as the manual does.

@@ -19,14 +19,17 @@ var (
 	// The further types are less sure, and count only where nothing else shows trouble or sums up the object.
 	furtherGood = regexp.MustCompile(`^(Succeeded|Successful|Success|Admitted|Installed|Valid|Validated|Applied|Deployed|Resolved|Bound)$|ReconcileSuccess$`)
 	furtherBad  = regexp.MustCompile(`(Degraded|Failed|Error|Stalled|Unhealthy|Unavailable)$|^Invalid|^(Denied|Rejected|Conflicted|ErrorOccurred)$`)
-	absence     = regexp.MustCompile(`^(No|Not)[A-Z]`)
+	// absence matches a word such as NoError, which says the opposite of its ending.
+	absence = regexp.MustCompile(`(No|Not|Without)[A-Z]`)
 )
 
 var (
 	// restingReason matches the reason of a condition that is False by design.
-	restingReason = regexp.MustCompile(`^(Succeeded|Completed|PodCompleted|Hibernated|Hibernating|ScaledToZero|Disabled|NotRequired|NotApplicable)$`)
+	restingReason = regexp.MustCompile(`^(Succeeded|Completed|PodCompleted|Hibernated|Hibernating|ScaledToZero|Stopped|Disabled|NotRequired|NotApplicable)$`)
 	// refusal matches the types whose False is an answer, and not a stage on the way to True.
-	refusal       = regexp.MustCompile(`^(Succeeded|Successful|Accepted|ResolvedRefs|Valid|Validated)$`)
+	refusal = regexp.MustCompile(`^(Succeeded|Successful|Accepted|ResolvedRefs|Valid|Validated)$`)
+	// failureReason gives away a bad condition whose type is not known.
+	failureReason = regexp.MustCompile(`^Failed|(Failed|Failure|Error)$`)
 	pendingReason = regexp.MustCompile(`(?i)pending|progress|waiting|running|reconciling|NotReconciled|creating|initializing`)
 )
 
@@ -113,6 +116,10 @@ func (s status) furtherConditions() []furtherCondition {
 	const depth, most = 3, 20
 	var found []furtherCondition
 	for _, node := range conditionNodes(s.Get("status"), depth) {
+		// Each controller writes its own part of such a status, and one that has let go of the object leaves its part behind.
+		if seen := node.Int("observedGeneration"); seen > 0 && seen < s.Int("metadata", "generation") {
+			continue
+		}
 		c := evidence.Condition{
 			Type: node.Str("type"), Status: node.Str("status"), Reason: node.Str("reason"), Message: node.Str("message"),
 			Severity: node.Str("severity"), Since: node.Time("lastTransitionTime"),
@@ -136,6 +143,7 @@ func (s status) furtherLevel(c *evidence.Condition) (level Level, bad bool) {
 		return levelOf(*c), c.Status == "True"
 	}
 	good = good || goodWhenTrue.MatchString(c.Type) || furtherGood.MatchString(c.Type)
+	good = good || c.Status == "False" && failureReason.MatchString(c.Reason) && !absence.MatchString(c.Reason)
 	switch {
 	case !good || restingReason.MatchString(c.Reason):
 		return Faint, false

@@ -33,8 +33,8 @@ func (h *Health) custom(o *Object) *Trouble {
 	switch {
 	case trouble == nil:
 		return h.repeatedWarnings(o)
-	case suspended(o):
-		// Nothing will bring its status up to date, and yet it can hold up another object.
+	case suspended(o), trouble.Level == Waiting && o.Str("spec", "replicas") == "0":
+		// It is off by design, and yet it can hold up another object.
 		trouble.Level = Faint
 	case trouble.Level < Failing && !h.Kinds.Of(o).WarningsInform:
 		return cmp.Or(h.repeatedError(o), trouble)

@@ -16,6 +16,7 @@ var (
 	readyFlag    = regexp.MustCompile(`^(ready|accessGranted|readyToUse|[a-z]\w*Ready)$`)
 	// The further phases are less sure, and count only where nothing else shows trouble or sums up the object.
 	furtherBadPhase = regexp.MustCompile(`(?i)^[\w -]*(failed|failure|error|unavailable|unrecoverable|rejected|degraded|unhealthy|broken|not[ _-]?ready)$|^red$`)
+	phaseKey        = regexp.MustCompile(`(?i)(phase|state|status|health)$`)
 	busyPhase       = regexp.MustCompile(`(?i)^(in[ _-]?progress|progressing|reconciling|updating|upgrading|installing|deploying)$`)
 )
 
@@ -78,13 +79,18 @@ func errorFields(status *lazyyaml.Node) []*lazyyaml.Node {
 func (s status) fromFurtherPhases() *Trouble {
 	fields := s.Get("status")
 	var worst *Trouble
-	for _, key := range [...]string{"phase", "state", "status", "health"} {
-		beside, phase := fields, fields.Get(key)
-		if phase != nil && phase.Kind == lazyyaml.Map {
+	for _, phase := range fields.Items() {
+		if !phaseKey.MatchString(phase.Key) || past.MatchString(phase.Key) {
+			continue
+		}
+		beside := fields
+		if phase.Kind == lazyyaml.Map {
 			beside, phase = phase, cmp.Or(phase.Get("status"), phase.Get("state"), phase.Get("phase"))
 		}
-		switch value := phase.Str(); {
-		case s.traits.HealthyPhases.Match(value) || absence.MatchString(value) && !badPhase.MatchString(value):
+		value := phase.Str()
+		denied := absence.MatchString(value) && !strings.HasSuffix(value, "NotReady")
+		switch {
+		case denied || s.traits.HealthyPhases.Match(value):
 		case badPhase.MatchString(value), furtherBadPhase.MatchString(value):
 			worst = worse(worst, failedPhase(beside, phase))
 		case pendingPhase.MatchString(value), busyPhase.MatchString(value):

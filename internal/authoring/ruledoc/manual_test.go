@@ -2,6 +2,7 @@ package ruledoc
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -66,19 +67,32 @@ func TestCatalogue(t *testing.T) {
 func TestFunctionReference(t *testing.T) {
 	const marker = "<!-- The rest is generated from internal/analysis/cellib by UPDATE_GOLDEN=1 go test ./internal/authoring/ruledoc -->\n"
 	written, _, _ := strings.Cut(readPage(t, "rules.md"), marker)
-	golden.File(t, docs+"rules.md", written+marker+cellib.Reference())
+	page := written + marker
+	for _, section := range cellib.Sections() {
+		columns := "Function | Gives"
+		if section.Entries[0].Call == "" {
+			columns = "Field | Type"
+		}
+		page += fmt.Sprintf("\n## %s\n\n| %s | Meaning |\n|---|---|---|\n", section.Title, columns)
+		for _, entry := range section.Entries {
+			page += fmt.Sprintf("| `%s` | %s | %s |\n", cmp.Or(entry.Call, entry.Name), cellib.TypeName(entry.Type), entry.Doc)
+		}
+	}
+	golden.File(t, docs+"rules.md", page)
 }
 
 func TestSchemaFile(t *testing.T) {
 	golden.File(t, docs+path.Base(rule.SchemaURL), string(rule.Schema()))
 }
 
-func TestSchemaAgreesWithTheLoader(t *testing.T) {
-	schema, err := jsonschema.NewCompiler().Compile(docs + path.Base(rule.SchemaURL))
+// validator checks YAML against one of the manual's schemas.
+func validator(t *testing.T, url string) func(source []byte) error {
+	t.Helper()
+	schema, err := jsonschema.NewCompiler().Compile(docs + path.Base(url))
 	if err != nil {
 		t.Fatal(err)
 	}
-	validate := func(source []byte) error {
+	return func(source []byte) error {
 		text, err := yaml.YAMLToJSON(source)
 		if err != nil {
 			return err
@@ -89,6 +103,10 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 		}
 		return schema.Validate(value)
 	}
+}
+
+func TestSchemaAgreesWithTheLoader(t *testing.T) {
+	validate := validator(t, rule.SchemaURL)
 	for _, r := range builtIn(t) {
 		source, _ := fs.ReadFile(r.Dir.FS, r.Path)
 		if err := validate(source); err != nil {

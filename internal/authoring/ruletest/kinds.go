@@ -131,12 +131,12 @@ func differences(want string, required, optional []string) []string {
 		for _, words := range [...]string{usesWord, controllerWords} {
 			subject, _, _ := strings.Cut(line, words)
 			if at := slices.IndexFunc(optional, func(other string) bool { return strings.HasPrefix(other, subject+words) }); at >= 0 {
-				found = append(found, "got:  "+optional[at])
+				found = append(found, "got: "+optional[at])
 			}
 		}
 	}
 	for _, line := range surplus {
-		found = append(found, "got:  "+line)
+		found = append(found, "got: "+line)
 	}
 	return found
 }

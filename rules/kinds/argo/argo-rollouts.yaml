@@ -12,6 +12,10 @@ conditions:
   bad: [InvalidSpec]
 phase:
   waiting: [Progressing, Inconclusive]
+fallback:
+  - when: condition(self, "Progressing").status == "False"
+    is: failing
+    condition: Progressing
 uses:
   - refs: spec.strategy.canary.stableService
     kind: Service
