@@ -7,9 +7,12 @@ about: >-
 installer: true
 expectsStatus: self.age > duration("1m")
 health:
+  # A sync that failed is on record until the next, though all may be well by now.
   - when: >-
       field(self, "status.operationState.phase").text in ["Failed", "Error"] &&
-      !(field(self, "status.sync.status").text == "Synced" && field(self, "status.health.status").text == "Healthy")
+      field(self, "status.sync.status").text == "Synced" && field(self, "status.health.status").text == "Healthy"
+    is: healthy
+  - when: field(self, "status.operationState.phase").text in ["Failed", "Error"]
     is: failing
     reason: SyncFailed
     says: '{{ field(self, "status.operationState.message") }}'

@@ -9,7 +9,7 @@ health:
   - when: field(self, "status.phase").text.endsWith("PartiallyFailed") && field(self, "status.errors").found
     is: failing
     reason: PartiallyFailed
-    says: 'is {{ field(self, "status.phase") }}, with an error count of {{ field(self, "status.errors") }}'
+    says: 'the phase is {{ field(self, "status.phase") }}, and the error count {{ field(self, "status.errors") }}'
 phase:
   failing: ["*PartiallyFailed", Unavailable]
   waiting: [New, Queued, InProgress, Finalizing]
