@@ -74,7 +74,7 @@ func TestRunTakesAPastedURLAndADryRunWritesNothing(t *testing.T) {
 
 func TestRunExplainsWhatItCannotDo(t *testing.T) {
 	r := newRepository(t)
-	run := r.runOn(nil, fakegithub.Job{Name: "smoke", Conclusion: "failure"})
+	run := r.AddRun(fakegithub.Run{Workflow: "CI", Jobs: []fakegithub.Job{{Name: "smoke", Conclusion: "failure"}}})
 	id := fmt.Sprint(run.ID)
 	for _, c := range []struct {
 		status    int

@@ -26,7 +26,7 @@ const (
 var (
 	nameWords = regexp.MustCompile(`[a-z0-9]+`)
 	// uploadedID matches the lines in which upload-artifact, and the library that it shares with other actions, name an artifact's id.
-	uploadedID = regexp.MustCompile(`Artifact (?:.*! Final size is \d+ bytes\. Artifact ID is |.* finalized\. Artifact ID |download URL: \S+/artifacts/)(\d+)`)
+	uploadedID = regexp.MustCompile(`Artifact (?:.*(?:uploaded!.*|finalized\. )Artifact ID (?:is )?|download URL: \S+/artifacts/)(\d+)`)
 )
 
 // uploadIndex tells which job uploaded an artifact. GitHub's API does not say, but the job's log does.
@@ -71,13 +71,16 @@ func (u *uploadIndex) fetchLog(ctx context.Context, job github.Job) error {
 
 // artifactsOf picks a job's artifacts, largest first, and of several with one name the newest.
 // Unsure holds those that may be this job's or another's.
-func (u *uploadIndex) artifactsOf(ctx context.Context, job github.Job, jobs []github.Job, all []github.Artifact) (mine, unsure []github.Artifact, err error) {
+func (u *uploadIndex) artifactsOf(
+	ctx context.Context, job github.Job, jobs []github.Job, all []github.Artifact,
+) (mine, unsure []github.Artifact, err error) {
 	newestFirst := slices.SortedFunc(slices.Values(all), func(a, b github.Artifact) int { return cmp.Compare(b.ID, a.ID) })
 	for _, a := range newestFirst {
 		if slices.ContainsFunc(mine, func(newer github.Artifact) bool { return newer.Name == a.Name }) {
 			continue
 		}
 		uploaders, err := u.uploaders(ctx, a, job, jobs)
+		uploaders = namedIn(a, all, uploaders)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -119,7 +122,7 @@ func (u *uploadIndex) uploaders(ctx context.Context, a github.Artifact, job gith
 		// The log names the job's uploads, and this is not among them.
 		return nil, nil
 	}
-	return namedIn(a.Name, narrowed(possible, u.filter.isE2E)), nil
+	return narrowed(possible, u.filter.isE2E), nil
 }
 
 func hasJob(jobs []github.Job, job github.Job) bool {
@@ -142,28 +145,40 @@ func uploadingAt(t time.Time, job github.Job) bool {
 	})
 }
 
-// namedIn narrows jobs by the words that tell their names apart, such as a matrix's values, where an artifact's name has some.
-func namedIn(artifact string, jobs []github.Job) []github.Job {
-	words := func(name string) []string { return nameWords.FindAllString(strings.ToLower(name), -1) }
-	telling := func(name string) []string {
-		kept := slices.DeleteFunc(words(name), func(word string) bool {
-			with := 0
-			for _, job := range jobs {
-				with += toInt(slices.Contains(words(job.Name), word))
-			}
-			return with == 0 || with == len(jobs)
-		})
-		slices.Sort(kept)
-		return slices.Compact(kept)
-	}
-	wanted := telling(artifact)
-	if len(wanted) == 0 {
+// namedIn narrows jobs by the words that tell their names apart, such as a matrix's values, where the artifacts' names have them.
+func namedIn(artifact github.Artifact, all []github.Artifact, jobs []github.Job) []github.Job {
+	if len(jobs) < 2 {
 		return jobs
 	}
-	withAll := narrowed(jobs, func(j github.Job) bool {
-		return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words(j.Name), word) })
+	jobsWith := map[string]int{}
+	for _, job := range jobs {
+		for _, word := range wordsOf(job.Name) {
+			jobsWith[word]++
+		}
+	}
+	distinctive := func(name string) []string {
+		return slices.DeleteFunc(wordsOf(name), func(word string) bool { return jobsWith[word] == 0 || jobsWith[word] == len(jobs) })
+	}
+	wanted := distinctive(artifact.Name)
+	// Beside "logs-ipv4-kpr", the name "logs-ipv4" says something by what it lacks.
+	extended := slices.ContainsFunc(all, func(other github.Artifact) bool {
+		return len(distinctive(other.Name)) > 0 && hasWords(other.Name, wordsOf(artifact.Name))
 	})
-	return narrowed(withAll, func(j github.Job) bool { return slices.Equal(telling(j.Name), wanted) })
+	if len(wanted) == 0 && !extended {
+		return jobs
+	}
+	withAll := narrowed(jobs, func(j github.Job) bool { return hasWords(j.Name, wanted) })
+	return narrowed(withAll, func(j github.Job) bool { return slices.Equal(distinctive(j.Name), wanted) })
+}
+
+// wordsOf returns a name's words, sorted, each once.
+func wordsOf(name string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(nameWords.FindAllString(strings.ToLower(name), -1))))
+}
+
+func hasWords(name string, words []string) bool {
+	have := wordsOf(name)
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(have, word) })
 }
 
 // narrowed returns the jobs that pass a test or, if none does, all of them.

@@ -20,6 +20,8 @@ const (
 	rerunLookback = tracker.Week
 	// firstDigestWeeks is how many earlier weeks a first digest counts, so that it has a trend.
 	firstDigestWeeks = 4
+	// requestsToListAWeek is ample for the hits and the runs of a week that the digest can do without.
+	requestsToListAWeek = 200
 	// Counting leaves requests for the rest of the digest: a fixed number, and some for each issue and pull request that was hit.
 	requestsToPublish, requestsPerIssue, mostRequestsToPublish = 40, 3, 300
 )
@@ -75,7 +77,7 @@ func requestsAfterCounting(hits []tracker.FiledHit) int {
 // addEarlier puts in front the weeks that have hits and no totals, as far as the rate limit allows each to be counted whole.
 func (c *weekCounter) addEarlier(ctx context.Context, weeks []stored.Week) ([]stored.Week, error) {
 	saved := c.issues.history.StoredWeeks()
-	for len(weeks) <= firstDigestWeeks && c.api.Spare() > 2*c.keep {
+	for len(weeks) <= firstDigestWeeks && c.api.Spare() > c.keep+requestsToListAWeek {
 		start := weeks[0].Start.Add(-tracker.Week)
 		counted := slices.ContainsFunc(saved, func(w stored.Week) bool { return w.Start.Equal(start) })
 		if counted || !c.issues.history.HasHitsIn(start) {

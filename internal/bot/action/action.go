@@ -129,7 +129,7 @@ func (a *action) dispatch(ctx context.Context, request bot.Request) error {
 		}
 		return a.digest(ctx)
 	default:
-		return fmt.Errorf("the input %s is %q; use auto, step, run, digest or backfill", InputMode, mode)
+		return fmt.Errorf("the input %s is %q; use auto, step, run, digest, backfill or install", InputMode, mode)
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 var (
 	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 	// usualPlaces is where test suites leave their evidence, for a step that was given none and whose job has uploaded none.
-	usualPlaces = []string{"{.,*}/cozyreport*.{tgz,tar.gz,zip}", "{.,*}/chainsaw-report.xml", "_artifacts"}
+	usualPlaces = []string{"{.,*}/cozyreport*.{tgz,tar.gz,zip}", "{.,*}/chainsaw-report.xml", "{.,*}/flaketriage-recording.gz", "_artifacts"}
 )
 
 func (a *action) flag(name string) (bool, error) {

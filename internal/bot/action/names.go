@@ -4,7 +4,7 @@ package action
 const (
 	// InputToken is the API token. action.yml defaults it to ${{ github.token }}.
 	InputToken = "github-token"
-	// InputMode is auto (the default), step, run, digest or backfill.
+	// InputMode is auto (the default), step, run, digest or backfill. With install, action.yml never runs the binary.
 	InputMode = "mode"
 	// InputJobStatus is the status so far of the job that the step is in. action.yml defaults it to ${{ job.status }}.
 	InputJobStatus = "job-status"
