@@ -87,7 +87,7 @@ func (r *testRun) blame(c Complaint, others []Line) {
 		if c.For == "rollout" && len(c.Targets) > 0 {
 			doing.Text = "rollout of " + c.Targets[0].Kind + " " + c.Targets[0].Name
 		}
-		context := cmp.Or(r.step.Text, doing.Text, shorten(c.Command.Text, maxQuotedValue), strings.Trim(file, "."))
+		context := cmp.Or(r.step.Text, doing.Text, shorten(c.Command.Text), strings.Trim(file, "."))
 		c.Message = strings.TrimPrefix(strings.TrimRight(context, ".: ")+": ", ": ") + c.Message
 	}
 	c.Message = cmp.Or(strings.TrimSpace(c.Message), strings.TrimSpace(c.Line.Text))

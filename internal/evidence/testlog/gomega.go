@@ -222,5 +222,5 @@ func (p gomegaPart) quote() string {
 	if p.value == nil {
 		return p.Text
 	}
-	return joinWords(p.Text, "<"+p.valueType+">:", shorten(p.valueText(), maxQuotedValue))
+	return joinWords(p.Text, "<"+p.valueType+">:", shorten(p.valueText()))
 }

@@ -212,6 +212,10 @@ func (o *goOutput) blameKuttl(run *testRun) {
 // and an earlier error may well have been survived: so it is the last one that finds fault.
 func (o *goOutput) likeliest() goMessage {
 	logged := o.logged
+	if last := logged[len(logged)-1]; toolError.MatchString(last.text()) && len(logged) > 1 && logged[len(logged)-2].isNarration {
+		// The test ended on what a command printed.
+		return last
+	}
 	if slices.ContainsFunc(logged, func(m goMessage) bool { return m.positioned }) {
 		// t.Error always gives a position. The rest is the output of programs and libraries.
 		logged = slices.DeleteFunc(slices.Clone(logged), func(m goMessage) bool { return !m.positioned })

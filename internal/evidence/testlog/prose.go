@@ -29,6 +29,8 @@ var (
 	// bareTimeout matches an error that ends by saying only that time ran out. client-go's rate limiter is merely the first to notice.
 	bareTimeout = regexp.MustCompile(`(?i)(?:^|[:*;,✗] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
 		`rate: Wait\(n=\d+\) would exceed context deadline|timed? ?out|signal: killed|exit (?:status|code) 124)[.)"]*$`)
+	// ownDeadline matches a poll of the API server that the deadline of its wait cut short.
+	ownDeadline = regexp.MustCompile(`Get "[^"]*/apis?/[^"]*": context deadline exceeded$`)
 	// remoteCall matches the errors of a request, whose deadline is its own and no wait's.
 	remoteCall = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|` +
 		`etcdserver|Unable to connect`)
@@ -76,6 +78,14 @@ func readProse(lines []Line) Complaint {
 		return Complaint{}
 	}
 	line := lines[0]
+	if isEchoedCommand(line.Text) {
+		c := silentFailure(line)
+		if printed := innermost(lines[1:]); printed.Number > 0 {
+			c = readError([]Line{printed})
+		}
+		c.Command = line
+		return c
+	}
 	if len(lines) > 1 && hasAnyPrefix(strings.ToLower(lines[1].Text), "got", "want", "expected", "actual", "but") {
 		line = joinLines(lines[:min(len(lines), 3)])
 	}
@@ -183,8 +193,13 @@ func readError(lines []Line) Complaint {
 	case compileError.MatchString(c.Error):
 		c.Kind = Crashed
 	case remoteCall.MatchString(c.Error) && !limited:
-		if at := remoteCall.FindStringIndex(c.Error); gaveUp.MatchString(c.Error[:at[0]]) {
-			c.Kind = Waited
+		before := c.Error[:remoteCall.FindStringIndex(c.Error)[0]]
+		if !gaveUp.MatchString(before) && !strings.Contains(before, " waiting ") {
+			break
+		}
+		c.Kind = Waited
+		if ownDeadline.MatchString(c.Error) {
+			c.Error = ""
 		}
 	case bareTimeout.MatchString(c.Error):
 		c.Kind, c.Error = Waited, ""
@@ -240,7 +255,7 @@ func (c Complaint) describedAs(described []Line) Complaint {
 		}
 	}
 	if !strings.Contains(description.Text, c.Message) {
-		description.Text = strings.TrimRight(shorten(description.Text, maxQuotedValue), ".: ") + ": " + c.Message
+		description.Text = strings.TrimRight(shorten(description.Text), ".: ") + ": " + c.Message
 	}
 	c.Message = description.Text
 	return c

@@ -18,7 +18,7 @@ var (
 	inspection = regexp.MustCompile(`^(?:'?\[\[?'? |test |grep |jq |mkdir |tar |\S*(?:kubectl|oc) (?:\S+ )*?(?:get|describe|logs|events|` +
 		`delete|top|cluster-info)\b|` +
 		`\S*helm (?:\S+ )*?(?:list|status|get|history|uninstall)\b|\S*(?:kind|k3d|minikube|docker) (?:cluster )?(?:export|delete|logs|ps|rm)\b)`)
-	// echoedCommand matches a command as make prints it before it runs it.
+	// echoedCommand matches a command as make prints it before it runs it, or a test logs it.
 	echoedCommand = regexp.MustCompile(`^(?:\S*/)?(?:kubectl|helm) (?:-|(?:apply|wait|rollout|create|get|install|upgrade|test) \S)`)
 )
 
@@ -30,6 +30,11 @@ func cutTrace(text string) (string, bool) {
 		return "", false
 	}
 	return rest[1:], true
+}
+
+func isEchoedCommand(text string) bool {
+	return containsAny(text, "kubectl ", "helm ") && echoedCommand.MatchString(text) && !commandLookalike.MatchString(text) &&
+		!containsAny(text, " failed", ": exit status")
 }
 
 func isInspection(command string) bool { return command != "" && inspection.MatchString(command) }
@@ -101,7 +106,7 @@ func (s *shellOutput) output(run *testRun, line Line) bool {
 		s.verdict, s.dumping = kept(line), true
 		return true
 	}
-	if containsAny(line.Text, "kubectl ", "helm ") && echoedCommand.MatchString(line.Text) && !commandLookalike.MatchString(line.Text) {
+	if isEchoedCommand(line.Text) {
 		s.command(run, line, line.Text)
 		return true
 	}

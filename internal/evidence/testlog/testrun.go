@@ -56,6 +56,10 @@ func (r *testRun) note(line Line) {
 	r.noteNamespace(text)
 	isStep := strings.HasPrefix(text, "STEP: ")
 	line.Text = withoutLogPrefix(text)
+	if isEchoedCommand(line.Text) {
+		r.noteCommand(line)
+		return
+	}
 	mayAnnounce := hasAnyPrefix(line.Text, "run", "Run", "exec", "Exec", "$ ", "(dbg) Run")
 	if match := matchIf(mayAnnounce, announcedCommand, line.Text); match != nil {
 		line.Text = commandText(match[1])

@@ -119,12 +119,12 @@ func briefly(value string) string {
 	case len(value) > longest && !soundsLikeError(value[:longest]):
 		return "…"
 	}
-	return shorten(value, maxQuotedValue)
+	return shorten(value)
 }
 
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
+func shorten(text string) string {
+	if len(text) <= maxQuotedValue {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return strings.ToValidUTF8(text[:maxQuotedValue], "") + "…"
 }
