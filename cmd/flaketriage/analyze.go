@@ -19,9 +19,9 @@ var formats = []string{"text", "markdown", "json", "html"}
 
 func newAnalyzeCommand(env *environment) *cobra.Command {
 	var (
-		format   string
-		baseline []string
-		rules    ruleFlags
+		format, why string
+		baseline    []string
+		rules       ruleFlags
 	)
 	cmd := &cobra.Command{
 		Use:        "analyze {PATH... | RUN_URL}",
@@ -43,6 +43,9 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
   # Discount whatever a green run also shows
   flaketriage analyze red.zip --baseline green.zip
 
+  # Why a rule did not match, or lost
+  flaketriage analyze cozyreport.zip job.log --why oom-killed
+
   # One page with a timeline, to open in a browser
   flaketriage analyze cozyreport.tgz --format html > report.html
 
@@ -57,6 +60,9 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if !slices.Contains(formats, format) {
 				return usageErrorf("unknown format %q; use one of %s", format, strings.Join(formats, ", "))
+			}
+			if why != "" {
+				return explainRule(cmd, env, &rules, why, paths, baseline)
 			}
 			options, err := rules.options(env)
 			if err != nil {
@@ -80,7 +86,9 @@ The exit status is 0 whenever there is a verdict, whatever the verdict says.`,
 		},
 	}
 	cmd.Flags().StringVarP(&format, "format", "o", "text", "output `FORMAT`: "+strings.Join(formats, ", "))
-	cmd.Flags().StringArrayVar(&baseline, "baseline", nil, "discount what the green run at `PATH` also shows (repeatable)")
+	cmd.Flags().StringArrayVar(&baseline, "baseline", nil, "discount what the green run at `PATH` also shows, and say what differs (repeatable)")
+	cmd.Flags().StringVar(&why, "why", "", "say how the rule `ID` came out on each object, in place of the verdict")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("why", rules.completeIDs))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)))
 	rules.register(cmd)
 	return cmd

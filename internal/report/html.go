@@ -37,12 +37,10 @@ func HTML(v *verdict.Verdict) ([]byte, error) {
 		"line":     func(text any) string { return markup.Line(strings.ReplaceAll(fmt.Sprint(text), "`", "")) },
 		"quote":    func(text string) string { return markup.Log(strings.Join(quoteLines(text), "\n")) },
 		"spans":    markup.Spans,
-		"headline": Headline, "advice": advice, "tally": tally, "failedTests": failedTests, "ruledOut": ruledOut,
+		"headline": Headline, "advice": advice, "tally": tally, "failedTests": failedTests, "notes": notes,
 		"causeHeading": causeHeading, "outlook": outlook, "facts": facts, "sentence": sentence, "source": source,
 		"named": named, "testHeading": testHeading, "serveCommand": ServeCommand, "chart": newChart,
-		"ruledOutHeading": func() string { return ruledOutHeading },
-		"gapsHeading":     func() string { return gapsHeading },
-		"serveHint":       func() string { return serveHint },
+		"serveHint": func() string { return serveHint },
 	}).Parse(markup.Visible(pageTemplate))
 	if err != nil {
 		return nil, fmt.Errorf("parsing the page's template: %w", err)

@@ -167,13 +167,17 @@ func Timeline(timeline []verdict.Moment, d Detail) string {
 	return Join(markup.Table(header, cells), omitted(len(timeline)-len(rows), "more row"))
 }
 
-// Caveats lists what was ruled out and what is missing. Minimal keeps only the second.
+// Caveats lists what differs from a green run, what was ruled out, the bystanders and what is missing. Minimal keeps only the last.
 func Caveats(v *verdict.Verdict, d Detail) string {
 	b := d.budget()
 	if d == Minimal {
 		return b.list(gapsHeading, v.Gaps)
 	}
-	return Join(b.list(ruledOutHeading, ruledOut(v)), b.list(gapsHeading, v.Gaps))
+	var lists []string
+	for _, n := range notes(v) {
+		lists = append(lists, b.list(n.Heading, n.Items))
+	}
+	return Join(lists...)
 }
 
 func (b budget) list(heading string, items []string) string {
@@ -195,7 +199,7 @@ func omitted(n int, noun string) string {
 	if n == 0 {
 		return ""
 	}
-	return "<sub>" + count(n, noun) + " not shown.</sub>"
+	return "<sub>" + markup.Count(n, noun) + " not shown.</sub>"
 }
 
 // keepEnd shortens a path or a name from the left.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/markup"
@@ -32,8 +33,9 @@ func Text(v *verdict.Verdict, terminal Terminal) string {
 	}
 	p.tests(v)
 	p.timeline(v.Timeline)
-	p.list(ruledOutHeading, ruledOut(v))
-	p.list(gapsHeading, v.Gaps)
+	for _, n := range notes(v) {
+		p.list(n.Heading, n.Items)
+	}
 	if command := ServeCommand(v); command != "" {
 		p.heading("Look for yourself")
 		p.prose("  ", plain, serveHint)
@@ -112,7 +114,7 @@ func (p *printer) tests(v *verdict.Verdict) {
 	for _, test := range shown {
 		p.blank()
 		p.prose("  ", plain, testHeading(test))
-		if test.Assertion != nil {
+		if test.Assertion != nil && !quotedAsCause(v, *test.Assertion) {
 			p.quote(*test.Assertion)
 		}
 	}
@@ -157,4 +159,10 @@ func (p *printer) list(heading string, items []string) {
 	for _, item := range items {
 		p.prose("  - ", plain, item)
 	}
+}
+
+func quotedAsCause(v *verdict.Verdict, quote verdict.Evidence) bool {
+	return slices.ContainsFunc(v.Causes, func(c verdict.Cause) bool {
+		return slices.ContainsFunc(c.Evidence, func(e verdict.Evidence) bool { return e.File == quote.File && e.Line == quote.Line })
+	})
 }

@@ -17,9 +17,11 @@ import (
 // This file holds the wording that all formats share. What it returns is raw text, not markup.
 
 const (
-	ruledOutHeading = "Ruled out"
-	gapsHeading     = "Missing evidence"
-	serveHint       = "Unpack the artifact, then open its snapshot to `kubectl`:"
+	ruledOutHeading    = "Ruled out"
+	differencesHeading = "Unlike the green run"
+	bystandersHeading  = "Also broken, and beside the point"
+	gapsHeading        = "Missing evidence"
+	serveHint          = "Unpack the artifact, then open its snapshot to `kubectl`:"
 )
 
 var plainOpening = regexp.MustCompile(`^[a-z]+ `)
@@ -39,8 +41,11 @@ func Headline(v *verdict.Verdict) string {
 }
 
 func causeHeading(c *verdict.Cause) string {
-	if c.Outcome == verdict.Identified {
+	switch {
+	case c.Outcome == verdict.Identified:
 		return "Cause: " + c.Title
+	case c.Complaint:
+		return "Unexplained: " + c.Title
 	}
 	return "Suspected: " + c.Title
 }
@@ -67,10 +72,13 @@ func outlook(c *verdict.Cause) string {
 	case verdict.Flake:
 		label, hope = "Flake", "a rerun may pass"
 	case verdict.Infrastructure:
-		label, hope = "Infrastructure", "the runner, a registry or the network is at fault, and a rerun may pass"
+		label, hope = "Infrastructure", "the fault is in what the tests run on, and a rerun may pass"
 	case verdict.Defect:
 		label, hope = "Defect", "a rerun will fail again"
 	case verdict.Undetermined:
+		if c.Complaint {
+			return "Nothing that was collected says why, or whether a rerun can pass."
+		}
 		return "The evidence does not tell whether a rerun can pass."
 	}
 	if c.Outcome != verdict.Identified {
@@ -91,6 +99,9 @@ func facts(c *verdict.Cause) []fact {
 		}
 		list = append(list, fact{"Root", root})
 	}
+	if c.Complaint {
+		return []fact{{"Fails", tickList(c.Tests)}}
+	}
 	if len(c.Tests) > 0 {
 		list = append(list, fact{"Explains", "the failure of " + tickList(c.Tests)})
 	}
@@ -110,16 +121,16 @@ func tally(v *verdict.Verdict) string {
 	switch failed, ran := len(failedTests(v)), len(v.Tests); {
 	case ran == 0:
 	case failed == 0:
-		parts = append(parts, count(ran, "test")+" passed.")
+		parts = append(parts, markup.Count(ran, "test")+" passed.")
 	case failed == ran:
-		parts = append(parts, count(ran, "test")+" failed.")
+		parts = append(parts, markup.Count(ran, "test")+" failed.")
 	default:
 		parts = append(parts, fmt.Sprintf("%d of %d tests failed.", failed, ran))
 	}
 	if v.SoftRed {
 		parts = append(parts, "The job tolerates this failure.")
 	}
-	if len(v.Causes) > 0 && len(v.Unexplained) > 0 {
+	if len(v.Causes) > 0 && !v.Causes[0].Complaint && len(v.Unexplained) > 0 {
 		parts = append(parts, "Nothing here explains "+tickList(v.Unexplained)+".")
 	}
 	return strings.Join(parts, " ")
@@ -191,13 +202,6 @@ func firstOf[T any](list []T, most int) (shown []T, more int) {
 	return shown, len(list) - len(shown)
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Duration writes a length of time in its two largest units, as in "9m 44s" and "2h 5m".
 func Duration(d time.Duration) string {
 	units := []struct {
@@ -228,6 +232,37 @@ func ruledOut(v *verdict.Verdict) []string {
 		items[i] = tick(r.Rule) + ": " + r.Why
 	}
 	return items
+}
+
+func differences(v *verdict.Verdict) []string {
+	items := make([]string, len(v.Differences))
+	for i, link := range v.Differences {
+		items[i] = named(link.Object) + ": " + tick(link.Why)
+	}
+	return items
+}
+
+// bystanders names, in one line, what is broken and has no bearing on the failure.
+func bystanders(v *verdict.Verdict) []string {
+	var names []string
+	for _, link := range v.Bystanders {
+		names = append(names, named(link.Object))
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{strings.Join(names, ", ")}
+}
+
+// note is a list under a heading, after the causes and the timeline.
+type note struct {
+	Heading string
+	Items   []string
+}
+
+func notes(v *verdict.Verdict) []note {
+	all := []note{{differencesHeading, differences(v)}, {ruledOutHeading, ruledOut(v)}, {bystandersHeading, bystanders(v)}, {gapsHeading, v.Gaps}}
+	return slices.DeleteFunc(all, func(n note) bool { return len(n.Items) == 0 })
 }
 
 // sentence gives a clause such as "the Pod is Ready" its capital, unless it opens with a name such as "kube-proxy".

@@ -20,11 +20,11 @@ let:
 when:
   - check: call.found
     says: The call to the webhook fails
-  - check: 'size(services) > 0 ? size(pods) > 0 : missing(self, "The webhook''s Service and Pods were not collected, so a race cannot be told from a broken webhook.")'
-    otherwise: The webhook still has no ready Pod, so this is no race.
-  - check: 'size(services) == 0 || size(fresh) > 0 && fresh.all(pod, container(pod).count < 3)'
+  - check: 'size(services) > 0 && collected(services[0], "Pod") ? size(pods) > 0 : missing(self, "The webhook''s Service and Pods were not collected, so a race cannot be told from a broken webhook.")'
+    otherwise: None of the webhook's Pods is Ready, so this is no race.
+  - check: 'size(services) == 0 || size(pods) == 0 || size(fresh) > 0 && fresh.all(pod, container(pod).count < 3)'
     says: The webhook's Pod becomes Ready
-    quote: 'size(services) == 0 ? [] : [condition(fresh[0], "Ready")]'
+    quote: 'size(services) == 0 || size(pods) == 0 ? [] : [condition(fresh[0], "Ready")]'
     otherwise: The calls still failed when the webhook's Pod was Ready, or it keeps restarting.
   - check: 'size(services) == 0 || !loggedByPods(services[0], panicked).exists(line, line.object in pods)'
     otherwise: The webhook panics, which a rerun does not mend.

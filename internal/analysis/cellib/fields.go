@@ -88,7 +88,12 @@ var factFields = []field{
 	factField("found", types.BoolType, "Whether there is such a thing.", func(f *Fact) ref.Val { return types.Bool(f.Found) }),
 	factField("recent", types.BoolType, "Whether it is found and still holds: for a Pod's log line, within ten minutes of `now`.", func(f *Fact) ref.Val { return types.Bool(f.recent) }),
 	factField("text", types.StringType, "The value, message or line.", func(f *Fact) ref.Val { return types.String(f.Text) }),
-	factField("number", types.DynType, "The value as a number, which compares with whole numbers too. Quantities such as `2Gi` count.", func(f *Fact) ref.Val { return types.Double(f.number) }),
+	factField("number", types.DynType, "The value as a number, which compares with whole numbers too. Quantities such as `2Gi` count.", func(f *Fact) ref.Val {
+		if f.numberless {
+			return f.c.unknown("The input does not give the exit code in `%s`.", f.Quote.File)
+		}
+		return types.Double(f.number)
+	}),
 	factField("key", types.StringType, "A map member's key.", func(f *Fact) ref.Val {
 		if f.node == nil {
 			return types.String("")

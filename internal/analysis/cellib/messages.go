@@ -40,8 +40,9 @@ var messages = []function{
 	}},
 	about("event(object, regex)", FactType, "The latest event about it that matches, as `Reason: message`, whether or not it still stands.", func(c *Context, o *evidence.Object, args ...string) ref.Val {
 		return withRegexp(args[0], func(re *regexp.Regexp) ref.Val {
+			const most = 200
 			var statements []health.Statement
-			for _, event := range slices.Backward(o.Events) {
+			for _, event := range slices.Backward(o.Events[max(0, len(o.Events)-most):]) {
 				statement := health.EventStatement(event)
 				statement.Age = event.Age(c.Graph.Now)
 				statements = append(statements, statement)

@@ -33,6 +33,10 @@ var navigation = []function{
 		}
 		return o.c.objects(o.cluster.All(args[0]))
 	}),
+	about("collected(object, kind)", types.BoolType, "Whether that kind was collected in its namespace, so that an object's absence means something.",
+		func(_ *Context, o *evidence.Object, args ...string) ref.Val {
+			return types.Bool(o.Cluster.Collected(args[0], o.Namespace))
+		}),
 	about("neighbours(object, kind)", objectList, "All objects of a kind in the same namespace.", func(c *Context, o *evidence.Object, args ...string) ref.Val {
 		return c.objects(o.Cluster.In(args[0], o.Namespace))
 	}),

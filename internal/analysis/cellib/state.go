@@ -64,6 +64,7 @@ var state = []function{
 		exit := culprit.Exit()
 		fact := c.quoted(health.ExitQuote(culprit))
 		fact.Text, fact.reason, fact.number, fact.node = exit.Str("message"), exit.Str("reason"), float64(exit.Int("exitCode")), exit
+		fact.numberless = exit != nil && exit.Get("exitCode") == nil
 		if started := exit.Time("startedAt"); !started.IsZero() {
 			fact.lasted = exit.Time("finishedAt").Sub(started)
 		}
@@ -94,6 +95,7 @@ var texts = []function{
 	ofText("stableName(name)", "A name without its generated parts.", normalize.Name),
 	ofText("stableImage(image)", "An image without its tag and digest.", normalize.Image),
 	ofText("stableMessage(message)", "The plain words of a message, without names, addresses and numbers.", normalize.Message),
+	ofText("stableComplaint(message)", "The words of a test's complaint that go into its fingerprint.", normalize.Complaint),
 	ofText("registry(image)", "The host that an image is pulled from.", normalize.Registry),
 	ofObject("missing(object, gap)", types.BoolType, "Always unknown. It says what proof is missing, as in `proved || missing(self, \"…\")`.", func(o *Object, args ...string) ref.Val {
 		return o.c.unknown("%s", args[0])

@@ -176,6 +176,7 @@ type Fact struct {
 	c              *Context
 	reason, status string
 	number         float64
+	numberless     bool
 	count          int
 	until          time.Time
 	lasted         time.Duration

@@ -35,7 +35,7 @@ func complaintCauses(failures []*failure) []verdict.Cause {
 	var keys []string
 	byKey := map[string][]*testlog.Test{}
 	for _, f := range failures {
-		if f.Test != nil && len(f.ranked) == 0 && f.Test.Complaint.Line.Number > 0 {
+		if f.Test != nil && len(f.ranked) == 0 && !f.unfinished && f.Test.Complaint.Line.Number > 0 {
 			key := complaintKey(f.Test)
 			keys, byKey[key] = appendNew(keys, "="+key), append(byKey[key], f.Test)
 		}
@@ -60,7 +60,7 @@ func complaintCause(test *testlog.Test) verdict.Cause {
 	complaint, key := test.Complaint, complaintKey(test)
 	cause := verdict.Cause{
 		Complaint: true, Key: key, Fingerprint: complaintFingerprint(test),
-		Vague:   complaint.Kind == testlog.Exited || len(strings.Fields(key)) < fewestWords,
+		Vague:   complaint.Kind == testlog.Exited || len(strings.Fields(strings.ReplaceAll(key, normalize.Placeholder, ""))) < fewestWords,
 		Title:   strings.TrimSuffix(code(excerpt(test.Name, "", maxTitle))+" fails: "+code(excerpt(key, "", maxTitle)), ": ``"),
 		Summary: code(test.Name) + " " + complaintPhrase(complaint) + ".",
 		Outcome: verdict.Unknown, Class: verdict.Undetermined, Confidence: verdict.Low,

@@ -24,7 +24,7 @@ func (s *suspect) describeFinding(cause *verdict.Cause) {
 	}
 	switch {
 	case finding.Truth == rule.Unknown:
-		cause.Summary = fmt.Sprintf("%s looks like this, but some of the proof was not collected.", code(finding.Self.String()))
+		cause.Summary = s.unprovedSummary()
 	case cause.Summary == "" && r.Error != "":
 		cause.Summary = s.errorSummary()
 	case cause.Summary == "":
@@ -33,6 +33,20 @@ func (s *suspect) describeFinding(cause *verdict.Cause) {
 	if lost := finding.Lost; lost != nil {
 		cause.LostSeconds = int(lost.To.Sub(lost.From).Seconds())
 	}
+}
+
+// unprovedSummary says what fits the rule, and the first thing that is lacking.
+func (s *suspect) unprovedSummary() string {
+	summary := code(s.finding.Self.String()) + " fits this"
+	if said, found := s.finding.Match(); found {
+		summary += ", with " + code(excerpt(said.Text, said.Quote.Focus, maxWhy))
+	}
+	for _, result := range s.finding.When {
+		if result.Truth == rule.Unknown && len(result.Gaps) > 0 {
+			return summary + ". " + result.Gaps[0]
+		}
+	}
+	return summary + ", but some of the proof was not collected."
 }
 
 var rerunAdvice = regexp.MustCompile(`^Rerun\b[^.]*`)
@@ -106,10 +120,14 @@ func predicate(why string) string {
 		return "has " + match[1] + " replicas ready"
 	}
 	if match := container.FindStringSubmatch(why); match != nil {
-		return fmt.Sprintf("has the %s %s, which %s", match[1], code(match[2]), match[3])
+		return fmt.Sprintf("is not running properly: its %s %s %s", match[1], code(match[2]), match[3])
 	}
 	if match := quoting.FindStringSubmatch(why); match != nil {
 		return strings.Replace(match[1], "its controller fails", "cannot be reconciled", 1) + " " + code(excerpt(match[2], "", maxWhy))
+	}
+	// A kind file's words may follow the reason that they repeat.
+	if reason, rest, _ := strings.Cut(why, ": "); strings.HasPrefix(rest, "is "+reason) {
+		why = rest
 	}
 	if ownWords.MatchString(why) {
 		return excerpt(why, "", maxWhy)

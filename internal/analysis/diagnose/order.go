@@ -24,7 +24,7 @@ var order = []comparison{
 	{"began during the test", func(s *suspect) int { return count(!s.old()) }},
 	{"is better proved", func(s *suspect) int { return certainty(s.outcome) }},
 	{"is a defect", func(s *suspect) int { return count(s.outcome == verdict.Identified && s.class() == verdict.Defect) }},
-	{"lies beneath the test's error", func(s *suspect) int { return count(!s.ofTest()) }},
+	{"is a fault, and not an error that a fault leads to", func(s *suspect) int { return count(!s.ofTest()) + count(!s.ofTest() && !s.logsOnly()) }},
 	{"is in graver trouble", func(s *suspect) int { return int(s.level()) }},
 	{"blocks more", func(s *suspect) int { return len(s.victims()) }},
 	{"is known to a rule", func(s *suspect) int { return count(s.finding != nil) }},

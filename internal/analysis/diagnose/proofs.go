@@ -93,6 +93,11 @@ func (s *suspect) addLogged(all *proofs, root *object) {
 		said.Quote.Focus = logs.Message(said.Quote.Text)
 		all.add(said.Quote, "An error that "+code(said.Speaker.String())+" logs")
 	}
+	for _, log := range root.Logs {
+		if line, found := log.ErrorLine(); found && root.Type != "Pod" {
+			all.add(log.Quote(line), "The most telling line of its log")
+		}
+	}
 	if trouble := s.Graph.Trouble(root); trouble != nil && trouble.Reason == "Crashed" {
 		for _, line := range loglines.Aftermath(root) {
 			all.add(line, "How its log ends")

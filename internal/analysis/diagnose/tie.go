@@ -76,12 +76,14 @@ func (s *suspect) dismissal() string {
 			s.bystanders = append(s.bystanders, s)
 		}
 		return bystander
+	case s.Window.Silent() && len(s.anchors) > 0 && !s.anchors[0].Deleted.IsZero():
+		return "It was deleted before the last dump."
 	case s.ofTest() || s.tie == scope.Blocking && !s.inBackground():
 		return ""
 	case s.inBaseline:
 		s.discounted = append(s.discounted, s)
 		return "The green run shows it too."
-	case s.Graph.Snapshot.Late && !s.speaksForInstallation():
+	case s.afterCleanup() && !s.speaksForInstallation():
 		return "It was seen only after the tests had cleaned up."
 	case s.finding != nil && s.latent() && slices.ContainsFunc(s.anchors, func(o *object) bool { return o.Uncollected }):
 		return "It is gone, and nothing is seen to have waited for it."
@@ -97,6 +99,11 @@ const bystander = "It is a bystander: no path leads to it from what the test was
 
 // inBackground reports whether the suspect is only a healthy Pod's errors, which the green run has too.
 func (s *suspect) inBackground() bool { return s.inBaseline && s.logsOnly() }
+
+// afterCleanup reports whether the suspect is known only from what was collected once the tests had cleaned up.
+func (s *suspect) afterCleanup() bool {
+	return s.Graph.Snapshot.Late && !slices.ContainsFunc(s.anchors, func(o *object) bool { return o.Printed })
+}
 
 // speaksForInstallation is for a cozyreport's top level. An installation ends before any test's folder is made.
 func (s *suspect) speaksForInstallation() bool {
@@ -155,6 +162,8 @@ func (s *suspect) findDoubt() string {
 		return "another error came after it, and went on"
 	case s.ofTest() || s.tie == scope.Blocking:
 		return ""
+	case s.logsOnly() && s.Window.Silent():
+		return "no test is known to have failed for it"
 	case s.tie == scope.Possible && s.Window.Known():
 		return "it is not among what the test is seen to use"
 	case awaited && s.tie < scope.Needed:
@@ -163,7 +172,7 @@ func (s *suspect) findDoubt() string {
 		return "nothing is seen to be blocked by it"
 	case s.old() && s.tie < scope.Needed && (!s.Window.Silent() || s.excuses()):
 		return "it began before the test did"
-	case s.Graph.Snapshot.Late && s.certain() && !s.Window.Known():
+	case s.afterCleanup() && s.certain() && !s.Window.Known():
 		return "it was seen only after the tests had cleaned up"
 	case s.complaintStands() && (s.excuses() || s.tie < scope.Needed):
 		return "the test failed on an assertion of its own, and not from waiting"

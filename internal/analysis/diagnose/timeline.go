@@ -105,7 +105,7 @@ func (f *failure) speaker(file string, line int) string {
 		}
 	}
 	for _, log := range f.Graph.Snapshot.Logs {
-		if log.File == file && log.Pod != nil && log.Guest == "" && len(log.Tail) > 0 && line <= log.Tail[len(log.Tail)-1].Number && line > log.Tail[len(log.Tail)-1].Number-log.Lines {
+		if log.File == file && log.Pod != nil && log.Guest == "" && log.Keeps(line) {
 			return log.Pod.String()
 		}
 	}

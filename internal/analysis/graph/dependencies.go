@@ -7,6 +7,7 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
 	"github.com/flaketriage/flaketriage/internal/evidence"
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 )
 
 // Dependencies lists what an object is made of or calls, whatever its health or theirs.
@@ -34,7 +35,7 @@ func (g *Graph) Dependencies(o *Object) []*Object {
 		}
 	default:
 		found = slices.Concat(g.Uses(o), g.FormerPods(o))
-		if strings.Contains(o.Group, ".") {
+		if IsCustom(o) {
 			found = append(found, g.Controller(o))
 		}
 	}
@@ -112,4 +113,13 @@ func (g *Graph) Plugins(o *Object) []string {
 		}
 	}
 	return names
+}
+
+// IsCustom reports whether an object is of a kind that some controller outside Kubernetes' own looks after.
+func IsCustom(o *Object) bool {
+	if o.Uncollected && o.Group == "" {
+		known := kinds.Lookup(o.Kind)
+		return known.Kind == "" || strings.Contains(known.Group, ".")
+	}
+	return strings.Contains(o.Group, ".")
 }

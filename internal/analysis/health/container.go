@@ -76,7 +76,10 @@ func Culprit(pod *Object) Container {
 // Crash is the trouble of a container that ended.
 func Crash(level Level, c Container) *Trouble {
 	exit := c.Exit()
-	why := fmt.Sprintf("container %s ended with %s, exit code %d", c.Name(), cmp.Or(exit.Str("reason"), "an error"), exit.Int("exitCode"))
+	why := fmt.Sprintf("container %s ended with %s", c.Name(), cmp.Or(exit.Str("reason"), "an error"))
+	if code := exit.Str("exitCode"); code != "" {
+		why += ", exit code " + code
+	}
 	if restarts := c.Status.Int("restartCount"); restarts > 0 {
 		why += fmt.Sprintf(" (restart %d)", restarts)
 	}

@@ -25,5 +25,6 @@ func (h *Health) Note(o *Object, trouble *Trouble, warnings []*evidence.Event) {
 
 // Warnings lists every warning about the object, whether or not it still stands, the latest last.
 func Warnings(o *Object) []*evidence.Event {
-	return slices.DeleteFunc(slices.Clone(o.Events), func(event *evidence.Event) bool { return !isComplaint(event) })
+	all := slices.DeleteFunc(slices.Clone(o.Events), func(event *evidence.Event) bool { return !isComplaint(event) })
+	return all[max(0, len(all)-maxWarnings):]
 }

@@ -32,6 +32,8 @@ func (h *Health) service(o *Object) *Trouble {
 	switch {
 	case len(backends.pods) == 0 && hasAddresses(o):
 		return nil
+	case len(backends.pods) == 0 && !o.Cluster.Collected("Pod", o.Namespace):
+		return FieldTrouble(Faint, "NoPods", "has Pods that were not collected", selector)
 	case len(backends.pods) == 0:
 		return FieldTrouble(Faint, "NoPods", "selects no Pod", selector)
 	case !backends.anyReady:

@@ -11,6 +11,9 @@ import (
 // staleAfter is the age at which a warning no longer stands. Controllers retry at least every 17 minutes.
 const staleAfter = 20 * time.Minute
 
+// maxWarnings bounds what is read of one object, since every rule goes through it. Older warnings add nothing.
+const maxWarnings = 100
+
 // Complaints lists the warnings about an object that still stand, the latest last. The list is shared, and must not be changed.
 func (h *Health) Complaints(o *Object) []*evidence.Event {
 	if len(o.Events) == 0 {
@@ -34,6 +37,9 @@ func (h *Health) findComplaints(o *Object) []*evidence.Event {
 	overtaken := map[string]bool{}
 	for _, event := range slices.Backward(o.Events) {
 		topic := topicOf(event)
+		if len(standing) == maxWarnings {
+			break
+		}
 		if isComplaint(event) && !overtaken[topic] && stands(event) {
 			standing = append(standing, event)
 		}

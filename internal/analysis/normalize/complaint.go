@@ -14,6 +14,9 @@ var (
 	token       = regexp.MustCompile(`[A-Za-z0-9_][A-Za-z0-9_-]*`)
 )
 
+// Placeholder stands for a run of numbers or generated names.
+const Placeholder = "N"
+
 // Complaint reduces what a test complained of to the words that tell it from the test's other complaints.
 // Unlike Message it keeps the stable part of a name, since that is often all that two waits differ in.
 func Complaint(message string) string {
@@ -32,7 +35,10 @@ func Complaint(message string) string {
 			continue
 		}
 		word = strings.ToLower(Host(word))
-		if !varies(word) && len(words) < most {
+		if varies(word) {
+			word = Placeholder
+		}
+		if len(words) < most && (word != Placeholder || len(words) > 0 && words[len(words)-1] != Placeholder) {
 			words = append(words, word)
 		}
 	}

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ import (
 // logs have about it. Where it was not collected, the Pod that logged them stands for it.
 func (w *Window) noteControllerErrors() {
 	for _, o := range slices.Concat(w.Targets, w.graph.Troubled()) {
-		custom := strings.Contains(o.Group, ".") && (!w.Known() || w.ties.Of(o) > scope.None)
+		custom := graph.IsCustom(o) && (!w.Known() || w.ties.Of(o) > scope.None)
 		if !custom || w.graph.Logged(o) != nil {
 			continue
 		}
@@ -149,7 +150,7 @@ func isController(pod *object) bool {
 
 // linkController puts the wait of an object that no log names down to the errors of its controller.
 func (w *Window) linkController(o *object) {
-	if w.graph.Trouble(o).Level != health.Waiting || !strings.Contains(o.Group, ".") || w.graph.Logged(o) != nil || len(w.graph.Blockers(o)) > 0 {
+	if w.graph.Trouble(o).Level != health.Waiting || !graph.IsCustom(o) || w.graph.Logged(o) != nil || len(w.graph.Blockers(o)) > 0 {
 		return
 	}
 	pods := append([]*object{w.graph.Controller(o)}, o.Cluster.In("Pod", o.Namespace)...)
@@ -195,19 +196,23 @@ func statements(errors []loglines.Error) []health.Statement {
 	return all
 }
 
-// noteRecurringErrors is for a cluster that is judged as a whole and has nothing broken: a Pod whose log ends in a known error, over and over.
-func (w *Window) noteRecurringErrors() {
-	const often = 1
+var serverError = regexp.MustCompile(`HTTP/[\d.]+" 50[0234] |(?i:status(_?code)?)"?[=:] ?"?50[0234]\b`)
+
+// noteFailingServers is for a cluster that is judged as a whole and has nothing broken:
+// a Pod that is Ready, and whose log ends in a known error and a request that it failed.
+func (w *Window) noteFailingServers() {
 	if slices.ContainsFunc(w.graph.Troubled(), func(o *object) bool { return w.graph.Trouble(o).Level > health.Faint }) {
 		return
 	}
 	for _, log := range w.graph.Snapshot.Logs {
-		if log.Pod == nil || log.Previous || log.Pod.Uncollected || graph.Component(log.Pod) != "" || w.graph.Trouble(log.Pod) != nil {
+		if log.Pod == nil || log.Previous || len(log.Errors) == 0 || graph.Component(log.Pod) != "" || w.graph.Trouble(log.Pod) != nil {
+			continue
+		}
+		if !slices.ContainsFunc(log.Tail, func(line logs.Line) bool { return serverError.MatchString(line.Text) }) {
 			continue
 		}
 		errors := slices.DeleteFunc(loglines.Errors(log), func(e loglines.Error) bool {
-			recurs := e.Count >= often && log.InTail(logs.Line{Number: e.Line}) && w.current(e)
-			return !recurs || w.words.Harmless(e.Text) || !w.words.Known(logs.FullMessage(e.Text))
+			return !log.InTail(logs.Line{Number: e.Line}) || !w.current(e) || w.words.Harmless(e.Text) || !w.words.Known(logs.FullMessage(e.Text))
 		})
 		if len(errors) > 0 {
 			w.noteLogsErrors(log.Pod, errors)

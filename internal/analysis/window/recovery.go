@@ -23,7 +23,7 @@ func (w *Window) noteRecovery(o *object) {
 	case routine, graph.Component(o) != "", trouble != nil && trouble.Over():
 	case o.Uncollected:
 		w.noteGone(o)
-	case trouble != nil && trouble.Level > health.Faint:
+	case trouble != nil && (trouble.Level > health.Faint || o.Type == "Pod" && !health.PodReady(o)):
 		w.noteLaterVersion(o, *trouble)
 	case o.Type == "Pod":
 		if !w.noteRestart(o) && !w.noteLate(o) {
@@ -79,6 +79,9 @@ func (w *Window) changedAfterFailure(o *object) bool {
 // noteLate notes an object that became ready only after the test had failed.
 func (w *Window) noteLate(o *object) bool {
 	ready := w.ready(o)
+	if ready.Since.IsZero() {
+		return w.notePrintedUnready(o)
+	}
 	if !w.afterFailure(ready.Since) {
 		return false
 	}
@@ -92,6 +95,22 @@ func (w *Window) noteLate(o *object) bool {
 	w.noteOver(o, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: ready.Quote(), Since: o.Created(), Ended: ready.Quote()})
 	w.noteDelays(o, ready.Since)
 	return true
+}
+
+// notePrintedUnready notes a Pod that a table shows not ready when the test failed, and a later table ready. Tables have no times of their own.
+func (w *Window) notePrintedUnready(pod *object) bool {
+	if pod.Type != "Pod" || !health.PodReady(pod) {
+		return false
+	}
+	back := evidence.QuoteOf(pod.Get("status", "phase")).At(cmp.Or(pod.Seen, w.graph.Now), "job log")
+	for _, earlier := range pod.Earlier {
+		if !health.PodReady(earlier) && w.afterFailure(earlier.Seen.Add(scope.Slack)) && back.Time.After(earlier.Seen) {
+			state := evidence.QuoteOf(earlier.Get("status", "phase")).At(earlier.Seen, "job log")
+			w.noteOver(pod, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: "was not ready when the test failed", Quote: state, Since: pod.Created(), Ended: back})
+			return true
+		}
+	}
+	return false
 }
 
 func (w *Window) relative(at time.Time) string {

@@ -47,7 +47,7 @@ func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Voca
 	w.ties = w.Ties()
 	if w.Silent() {
 		w.noteControllerErrors()
-		w.noteRecurringErrors()
+		w.noteFailingServers()
 		w.noteHostErrors()
 		return w
 	}

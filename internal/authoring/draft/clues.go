@@ -46,6 +46,9 @@ func cluesOf(ctx context.Context, report *evidence.Report, cause verdict.Cause, 
 			clues = append(clues, withRelatives(c)...)
 		}
 	}
+	if len(clues) == 0 && cause.Subject != nil && len(cause.Evidence) > 0 {
+		clues = errorClues(cause)
+	}
 	for _, test := range report.Results.Tests {
 		if len(clues) == 0 && test.Failed && slices.Contains(cause.Tests, redact.Text(test.Name)) {
 			clues = testClues(test)
@@ -61,6 +64,9 @@ func findRoot(ctx context.Context, report *evidence.Report, cause verdict.Cause,
 	for _, snapshot := range snapshots {
 		g := graph.New(ctx, snapshot, snapshot.Time, kinds)
 		for _, link := range slices.Backward(cause.Chain) {
+			if cause.Subject != nil && link.Object != *cause.Subject && cause.Rule == "" {
+				break
+			}
 			for _, o := range g.Troubled() {
 				if link.Object == (verdict.Object{Cluster: o.Cluster.Name, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}) {
 					return g, o
@@ -158,15 +164,45 @@ func stateClues(c clue, trouble *health.Trouble) []clue {
 	return []clue{c}
 }
 
-func testClues(test testlog.Test) []clue {
-	name := redact.Text(test.Name)
-	base := clue{subject: "the test " + name, name: normalize.Name(name), spec: rule.Spec{For: []string{cellib.TestKind}, Summary: "{{self}} failed with `{{match}}`."}, sample: testSample(test)}
+// errorClues is for a root that looks healthy in the snapshot, of which only an error tells.
+func errorClues(cause verdict.Cause) []clue {
 	var clues []clue
-	for _, line := range test.Assertion[:min(len(test.Assertion), maxLines)] {
-		if c, ok := base.matching(line.Text, line.Text, nil); ok {
-			c.spec.Message = c.telling.String()
+	for _, quote := range cause.Evidence {
+		message := logs.FullMessage(quote.Text)
+		test := testlog.Test{Name: "TestThatMeetsTheError", Assertion: []testlog.Line{{Text: "error: " + message}}}
+		base := clue{subject: cause.Subject.String(), name: normalize.Name(cause.Subject.Name), sample: testSample(test)}
+		if c, ok := base.matching(message, message, []string{cause.Subject.Name, cause.Subject.Namespace}); ok {
+			c.spec.Error = c.telling.String()
 			clues = append(clues, c)
 		}
+	}
+	return clues
+}
+
+// testClues goes by the complaint. An error means the same in any test. An assertion or a timeout means something only in its own.
+func testClues(test testlog.Test) []clue {
+	name := redact.Text(test.Name)
+	spec := rule.Spec{For: []string{cellib.TestKind}, Summary: "{{self}} failed with `{{match}}`."}
+	base := clue{subject: "the test " + name, name: normalize.Name(name), spec: spec, sample: testSample(test)}
+	own := rule.Clause{Check: fmt.Sprintf("self.label == %q", base.name)}
+	var clues []clue
+	for _, line := range test.Assertion[:min(len(test.Assertion), maxLines)] {
+		c, ok := base.matching(line.Text, line.Text, nil)
+		if !ok {
+			continue
+		}
+		c.spec.Message = c.telling.String()
+		if !c.telling.MatchString(test.Complaint.Error) {
+			c.spec.When = []rule.Clause{own}
+		}
+		clues = append(clues, c)
+	}
+	// A comparison of two values has too few words in any one line.
+	if key := normalize.Complaint(redact.Text(test.Complaint.Message)); key != "" {
+		base.gist, base.telling, base.decoy = key, regexp.MustCompile(regexp.QuoteMeta(name)), "another test"
+		base.spec.Summary = "{{self}} failed with `{{complaint(self)}}`."
+		base.spec.When = []rule.Clause{own, {Check: fmt.Sprintf("stableComplaint(complaint(self).text) == %q", key), Says: "Its complaint"}}
+		clues = append(clues, base)
 	}
 	return clues
 }

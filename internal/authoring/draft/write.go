@@ -34,21 +34,32 @@ func (c clue) rule(id, supersedes string) ([]byte, error) {
 	add("id", text(id), "yaml-language-server: $schema="+rule.SchemaURL)
 	add("title", text(markup.Truncate(markup.Line(c.name+": "+c.gist), longestTitle)), "TODO: name the kind of failure. This becomes the title of its tracking issue.")
 	add("class", text(string(verdict.Undetermined)), "TODO: flake (a rerun may pass), infrastructure (runner, registry, network) or defect (a rerun fails again).")
-	add("for", text(c.spec.For[0]), "")
+	if len(c.spec.For) > 0 {
+		add("for", text(c.spec.For[0]), "")
+	}
 	const narrow = "TODO: keep just what tells this cause from all others."
 	switch {
 	case c.spec.Message != "":
 		add("message", text(c.spec.Message), narrow)
 	case c.spec.Log != "":
 		add("log", text(c.spec.Log), narrow)
-	default:
+	case c.spec.Error != "":
+		add("error", text(c.spec.Error), narrow)
+	}
+	if len(c.spec.When) > 0 {
 		clauses := &yaml.Node{Kind: yaml.SequenceNode}
 		for _, clause := range c.spec.When {
 			clauses.Content = append(clauses.Content, mapping("check", clause.Check, "says", clause.Says))
 		}
-		add("when", clauses, narrow)
+		comment := narrow
+		if c.spec.Message != "" {
+			comment = ""
+		}
+		add("when", clauses, comment)
 	}
-	add("summary", text(c.spec.Summary), "")
+	if c.spec.Summary != "" {
+		add("summary", text(c.spec.Summary), "")
+	}
 	if supersedes != "" {
 		add("supersedes", text(supersedes), "")
 	}

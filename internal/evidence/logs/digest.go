@@ -88,6 +88,12 @@ func (d *Digest) outranks(later, earlier *Series) bool {
 // InTail reports whether the line is among the last of the log.
 func (d *Digest) InTail(line Line) bool { return len(d.Tail) > 0 && line.Number >= d.Tail[0].Number }
 
+// Keeps reports whether the line with this number is among those that the digest has kept.
+func (d *Digest) Keeps(number int) (kept bool) {
+	d.eachLine(func(line *Line) { kept = kept || line.Number == number })
+	return kept
+}
+
 // Size estimates the digest's memory.
 func (d *Digest) Size() int {
 	size := 256
