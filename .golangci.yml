@@ -66,12 +66,11 @@ linters:
             - { pkg: github.com/flaketriage/flaketriage/internal/evidence, desc: snapshot is above this package }
         leaves:
           list-mode: lax
-          files: ["!$test", "**/internal/{config,kinds,redact,markup,strictyaml,textenc,tree}/**"]
+          files: ["!$test", "**/internal/{config,kinds,redact,markup,strictyaml,tree}/**"]
           allow:
             - github.com/flaketriage/flaketriage/internal/markup
             - github.com/flaketriage/flaketriage/internal/redact
             - github.com/flaketriage/flaketriage/internal/strictyaml
-            - github.com/flaketriage/flaketriage/internal/textenc
             - github.com/flaketriage/flaketriage/triage/verdict
           deny:
             - { pkg: github.com/flaketriage/flaketriage, desc: a leaf imports only other leaves }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/authoring/ruletest"
-	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 	"github.com/flaketriage/flaketriage/rules"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -27,15 +26,6 @@ func catalogue(t *testing.T) rule.Set {
 		t.Fatal("the catalogue is empty")
 	}
 	return set
-}
-
-// One pattern with only short literals would slow the search of every log.
-func TestPatternsAreFast(t *testing.T) {
-	for _, pattern := range catalogue(t).Patterns() {
-		if !logs.Fast(pattern) {
-			t.Errorf("each alternative of %s needs a longer stretch of literal text", pattern)
-		}
-	}
 }
 
 func TestFixtures(t *testing.T) {

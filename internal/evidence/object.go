@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
@@ -64,19 +65,10 @@ type ownerRef struct {
 	typ, name, uid string
 }
 
-// homeGroups gives the group of each kind that has a meaning here.
-var homeGroups = map[string]string{
-	"Pod": "", "Service": "", "Node": "", "Namespace": "", "Secret": "", "ConfigMap": "", "Endpoints": "",
-	"Deployment": "apps", "StatefulSet": "apps", "DaemonSet": "apps", "ReplicaSet": "apps", "Job": "batch",
-	"Cluster": "cluster.x-k8s.io", "Machine": "cluster.x-k8s.io", "MachineSet": "cluster.x-k8s.io", "MachineDeployment": "cluster.x-k8s.io",
-	"HelmRelease": "helm.toolkit.fluxcd.io", "VirtualMachine": "kubevirt.io", "Bucket": "objectstorage.k8s.io",
-	"Certificate": "cert-manager.io", "Ingress": "networking.k8s.io",
-}
-
 // TypeOf returns the Type of a kind in an API version or group, which may be unknown and so empty.
 func TypeOf(kind, apiVersion string) string {
 	group, _, _ := strings.Cut(apiVersion, "/")
-	if home, known := homeGroups[kind]; known && group != home && strings.Contains(group, ".") || kind != "" && group == "apps.cozystack.io" {
+	if kinds.Borrows(kind, group) {
 		return kind + "." + group
 	}
 	return kind

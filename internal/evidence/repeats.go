@@ -69,7 +69,8 @@ func laterFirst(a, b *Object) int {
 		return cmp.Compare(b.Revision(), a.Revision())
 	}
 	order := cmp.Or(compareBools(a.Inert, b.Inert), compareBools(a.Printed, b.Printed), b.LastChange().Compare(a.LastChange()))
-	return cmp.Or(order, cmp.Compare(b.restarts(), a.restarts()), cmp.Compare(a.File, b.File), cmp.Compare(b.Line, a.Line))
+	order = cmp.Or(order, cmp.Compare(b.restarts(), a.restarts()))
+	return cmp.Or(order, cmp.Compare(len(a.File), len(b.File)), cmp.Compare(a.File, b.File), cmp.Compare(b.Line, a.Line))
 }
 
 // Revision returns the object's resourceVersion, or 0. Within a cluster, a later write has a greater one.

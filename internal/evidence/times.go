@@ -52,11 +52,11 @@ func (o *Object) LastChange() time.Time {
 func (o *Object) timeByAge() time.Time {
 	var latest time.Time
 	created := Earliest(o.Time("metadata", "creationTimestamp"), o.Time("status", "startTime"))
-	if created.IsZero() || o.Printed {
+	if created.IsZero() || o.Printed && !o.Seen.IsZero() {
 		return latest
 	}
 	for _, state := range append([]*Object{o}, o.Earlier...) {
-		if age, known := state.statedAge(); known && !state.Printed {
+		if age, known := state.statedAge(); known && state.Printed == o.Printed {
 			latest = Latest(latest, created.Add(age))
 		}
 	}

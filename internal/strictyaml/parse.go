@@ -5,12 +5,10 @@ import (
 	"io"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/charmap"
-
-	"github.com/flaketriage/flaketriage/internal/textenc"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -63,16 +61,9 @@ var fenced = regexp.MustCompile("^(\\s*)```\\w* *(\n(?s:.*)\n)```\\s*$")
 
 // normalize returns the text that the file's author saw in their editor.
 func normalize(data []byte) string {
-	var text strings.Builder
-	for data = textenc.Bytes(data); len(data) > 0; {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
-		}
-		text.WriteRune(r)
-		data = data[size:]
-	}
-	return fenced.ReplaceAllString(invisible.Replace(text.String()), "$1$2")
+	// The decoder cannot fail: it writes U+FFFD for what it cannot read.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return fenced.ReplaceAllString(invisible.Replace(string(text)), "$1$2")
 }
 
 // parseDocuments returns the documents that are not empty.

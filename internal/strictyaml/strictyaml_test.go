@@ -101,7 +101,7 @@ func TestAFileAsPeopleSaveOrTypeIt(t *testing.T) {
 		"clean":               clean,
 		"BOM":                 "\uFEFF" + clean,
 		"UTF-16":              string(wide),
-		"Windows-1252":        edit("é", "\xe9"),
+		"Latin-1 comment":     "# caf\xe9\n" + clean,
 		"CRLF":                edit("\n", "\r\n"),
 		"CR":                  edit("\n", "\r"),
 		"trailing blanks":     edit("\n", " \t\n"),

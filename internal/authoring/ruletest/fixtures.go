@@ -10,10 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"golang.org/x/tools/txtar"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
-	"github.com/flaketriage/flaketriage/internal/textenc"
 )
 
 // The prefixes of a fixture's top folder.
@@ -69,7 +70,9 @@ func Fixtures(r *rule.Rule) ([]Fixture, error) {
 func parse(data []byte, prefixes []string) ([]Fixture, error) {
 	var names []string
 	trees := map[string]*txtar.Archive{}
-	for _, file := range txtar.Parse(bytes.ReplaceAll(textenc.Bytes(data), []byte("\r\n"), []byte("\n"))).Files {
+	// The decoder cannot fail: it writes U+FFFD for what it cannot read.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	for _, file := range txtar.Parse(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))).Files {
 		top, rest, _ := strings.Cut(path.Clean(strings.ReplaceAll(file.Name, `\`, "/")), "/")
 		prefixed := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(top, prefix) })
 		if len(prefixes) > 0 && (rest == "" || !prefixed) {

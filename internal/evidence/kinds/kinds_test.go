@@ -4,11 +4,11 @@ import "testing"
 
 func TestLookup(t *testing.T) {
 	for resource, want := range map[string]Info{
-		"po":               {Kind: "Pod", APIVersion: "v1"},
-		"Nodes":            {Kind: "Node", APIVersion: "v1", ClusterScoped: true},
-		"deployments.apps": {Kind: "Deployment", Group: "apps", APIVersion: "apps/v1"},
+		"po":               {Kind: "Pod", APIVersion: "v1", reserved: true},
+		"Nodes":            {Kind: "Node", APIVersion: "v1", ClusterScoped: true, reserved: true},
+		"deployments.apps": {Kind: "Deployment", Group: "apps", APIVersion: "apps/v1", reserved: true},
 		"vmis":             {Kind: "VirtualMachineInstance", Group: "kubevirt.io"},
-		"clusters":         {Kind: "Cluster", Vague: true},
+		"clusters":         {Kind: "Cluster", Vague: true, Group: "cluster.x-k8s.io", reserved: true},
 		"widgets":          {},
 	} {
 		if got := Lookup(resource); got != want {
@@ -24,6 +24,17 @@ func TestGuess(t *testing.T) {
 	} {
 		if got := Guess(resource); got != want {
 			t.Errorf("Guess(%q) = %q, want %q", resource, got, want)
+		}
+	}
+}
+
+func TestBorrows(t *testing.T) {
+	for kind, want := range map[[2]string]bool{
+		{"Service", "serving.knative.dev"}: true, {"Cluster", "postgresql.cnpg.io"}: true, {"Postgres", "apps.cozystack.io"}: true,
+		{"Cluster", "cluster.x-k8s.io"}: false, {"Deployment", "apps"}: false, {"Gateway", "networking.istio.io"}: false,
+	} {
+		if got := Borrows(kind[0], kind[1]); got != want {
+			t.Errorf("Borrows%q = %t", kind, got)
 		}
 	}
 }

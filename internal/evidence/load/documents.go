@@ -8,11 +8,9 @@ import (
 	"io"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
-	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 	"github.com/flaketriage/flaketriage/internal/evidence/transcript"
 )
@@ -23,7 +21,7 @@ const objectSize, eventSize = 700, 400
 var (
 	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"(apiVersion|kind|metadata|items)"\s*:`)
 	// yamlStart allows for comments, and for kubectl's warnings where stderr went into the file.
-	yamlStart = regexp.MustCompile(`^(\s*(#.*|---|Warning: .*|[IWE]\d{4} .*)\r?\n)*\s*(- )?(apiVersion|kind|metadata|items|action):`)
+	yamlStart = regexp.MustCompile(`^(\s*(#.*|---|Warning: .*|[WE]\d{4} .*)\r?\n)*\s*(- )?(apiVersion|kind|metadata|items|action):`)
 	// anyDocumentStart and identityField find objects whose fields come in an unusual order, or in flow style.
 	anyDocumentStart = regexp.MustCompile(`^(\s*(#.*|---)\r?\n)*\s*(\[\s*)?(\{|(- )?[a-z]\w*:\s)`)
 	identityField    = regexp.MustCompile(`\b(apiVersion|involvedObject)"?: `)
@@ -106,6 +104,9 @@ func (d *documents) add(doc *lazyyaml.Node, kind string) {
 	if doc.Kind == lazyyaml.List {
 		items = doc
 	}
+	if d.trusted && len(items.Items()) == 0 && doc.Problem() == nil {
+		d.noteEmptyList(doc)
+	}
 	if items == nil || items.Kind != lazyyaml.List {
 		if err := doc.Problem(); err != nil && strings.HasSuffix(cmp.Or(doc.Str("kind"), "List"), "List") {
 			d.err = cmp.Or(d.err, err)
@@ -116,12 +117,38 @@ func (d *documents) add(doc *lazyyaml.Node, kind string) {
 		return
 	}
 	kind = strings.TrimSuffix(doc.Str("kind"), "List")
+	before := len(d.source.objects)
 	for _, item := range items.Items() {
 		if item.Kind == lazyyaml.Map && d.held <= maxHeld {
 			d.add(item, kind)
 		}
 	}
 	d.err = cmp.Or(d.err, items.Problem())
+	if d.trusted {
+		d.noteClusterWide(d.source.objects[before:])
+	}
+}
+
+// noteEmptyList records that a namespace had none of a kind. Collectors name the list's folder or file for the namespace.
+func (d *documents) noteEmptyList(doc *lazyyaml.Node) {
+	if kind, isList := strings.CutSuffix(doc.Str("kind"), "List"); isList {
+		kind = evidence.TypeOf(cmp.Or(kind, kindInPath(doc.File)), doc.Str("apiVersion"))
+		d.source.markListed(kind, path.Base(path.Dir(doc.File)))
+		d.source.markListed(kind, stem(d.source.place.base))
+	}
+}
+
+// noteClusterWide takes a list that has a kind in kube-system and elsewhere for a listing of all namespaces.
+func (d *documents) noteClusterWide(objects []*evidence.Object) {
+	inSystem := map[string]bool{}
+	for _, object := range objects {
+		inSystem[object.Type] = inSystem[object.Type] || object.Namespace == "kube-system" && object.UID != ""
+	}
+	for _, object := range objects {
+		if inSystem[object.Type] && object.Namespace != "kube-system" {
+			d.source.markListed(object.Type, "")
+		}
+	}
 }
 
 // isFromCluster looks for the fields that only an API server fills in.
@@ -170,34 +197,4 @@ func (s *source) markListed(typ, namespace string) {
 
 func isSingledOut(file string, object *evidence.Object) bool {
 	return path.Base(path.Dir(file)) == object.Name && !strings.HasSuffix(stem(file), "s")
-}
-
-// kindByShape names the commonest kinds that a Go client writes without their kind.
-func kindByShape(doc *lazyyaml.Node) string {
-	switch {
-	case doc.Get("involvedObject") != nil || doc.Get("regarding") != nil:
-		return "Event"
-	case doc.Get("spec", "containers") != nil && doc.Get("status", "phase") != nil:
-		return "Pod"
-	case doc.Get("status", "nodeInfo") != nil:
-		return "Node"
-	}
-	return ""
-}
-
-// kindInPath takes a kind from the name of a file, such as "core_v1_pods.json" or "k8s-services-20260901.yaml", or else of its folder.
-func kindInPath(name string) string {
-	if kind := kinds.Certain(path.Base(path.Dir(name))); kind != "" && kind != "Namespace" {
-		return kind
-	}
-	base, _, _ := strings.Cut(path.Base(name), ".")
-	if kind := kinds.Certain(strings.ReplaceAll(base, "-", "")); kind != "" {
-		return kind
-	}
-	for _, word := range slices.Backward(words(base)) {
-		if kind := kinds.Certain(word); kind != "" && len(word) > 2 {
-			return kind
-		}
-	}
-	return kinds.Certain(path.Base(path.Dir(name)))
 }

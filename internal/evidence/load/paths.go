@@ -34,6 +34,9 @@ func (o *owners) findInPath(log *foundLog) {
 	if o.findPod(log, base, leads) || isLog && o.findPod(log, path.Base(path.Dir(name)), leads, base) {
 		return
 	}
+	if o.report.Outputs[log.File] != nil {
+		return
+	}
 	if log.needsOwner || !isLog || !o.findGonePod(log, folders, base) {
 		o.findWorkload(log, base, leads)
 	}

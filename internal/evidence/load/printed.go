@@ -186,6 +186,9 @@ func (a *assembly) addPrinted(output *testOutput) {
 				object.Printed, object.Seen = true, p.time
 			}
 			a.add(&p.source, g.snapshot, cluster)
+			if !g.snapshot.Stamped {
+				g.snapshot.Time = evidence.Latest(g.snapshot.Time, p.time)
+			}
 		}
 	}
 }

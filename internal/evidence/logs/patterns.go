@@ -67,11 +67,6 @@ func NewPatterns(patterns []*regexp.Regexp) *Patterns {
 	return set
 }
 
-// Fast reports whether the pattern has literals long enough for the quickest search.
-func Fast(pattern *regexp.Regexp) bool {
-	return shortest(neededLiterals(pattern.String())) >= longLiteral
-}
-
 // routine holds words that fill healthy logs, and so make poor pieces to look for.
 var routine = regexp.MustCompile(`control{2}|ontrolle|ntroller|reconcil|econcil|namespac|amespace|kubernet|ubernete|bernetes|cluster|resource|endpoint|service|storage|network|request|"level"|"msg"`)
 

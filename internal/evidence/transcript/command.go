@@ -161,8 +161,7 @@ func (c *commands) read(line Line) bool {
 	case found:
 		*c = commands{current: command, script: c.script}
 	case !line.Echo && !traced:
-		c.skipToTitle(text)
-		return false
+		return c.skipToTitle(text) && c.waiting()
 	case !isSilent(strings.TrimLeft(text, "+$ ")):
 		*c = commands{script: c.script}
 	}
@@ -200,11 +199,13 @@ func (c *commands) enqueue(text string) {
 	}
 }
 
-// skipToTitle moves on to what follows the `echo` that printed the line.
-func (c *commands) skipToTitle(text string) {
-	if at := slices.IndexFunc(c.pending, func(p Command) bool { return p.title != "" && p.title == text }); at >= 0 {
+// skipToTitle moves on to what follows the `echo` that printed the line, and reports whether one did.
+func (c *commands) skipToTitle(text string) bool {
+	at := slices.IndexFunc(c.pending, func(p Command) bool { return p.title != "" && p.title == text })
+	if at >= 0 {
 		*c = commands{pending: c.pending[at+1:]}
 	}
+	return at >= 0
 }
 
 // printed returns the command that printed a block of the given format.

@@ -121,8 +121,9 @@ func bracketBalance(text string) (balance int) {
 	return balance
 }
 
-func (b *documentBlock) finish(sink Sink) []Line {
+func (b *documentBlock) report(sink Sink) {
 	b.Text = b.text.String()
 	sink.Document(b.Document)
-	return nil
 }
+
+func (*documentBlock) leftOver() []Line { return nil }

@@ -24,6 +24,8 @@ type opening struct {
 	// lead is what stands before the block on its first line.
 	lead  string
 	lines []Line
+	// wanted marks a value that a test expected or sent.
+	wanted bool
 }
 
 var (
@@ -33,8 +35,10 @@ var (
 	yamlStart   = regexp.MustCompile(`(?:^|\s)((?:- )?(?:apiVersion: \S+|kind: [A-Z]\w*|metadata:|items:(?: \[.*)?|action: \w+))$`)
 	jsonField   = regexp.MustCompile(`^\s*"(?:apiVersion|kind|metadata|items)"\s*:`)
 	jsonStart   = regexp.MustCompile(`(?:^|\s)((?:\[\s*)?\{\s*"(?:apiVersion|kind|metadata|items)"\s*:)`)
-	// wanted matches the lead of a value that a test expected or sent, and of a line of a diff.
-	wanted = regexp.MustCompile(`(?i)(?:\b(?:want|wanted|expected|desired|applying|creating)\b[^:]*:?|(?:^|\s)[+-])\s*$`)
+	// wantedLabel matches what introduces a value that a test expected or sent.
+	wantedLabel = regexp.MustCompile(`(?i)(?:\b(?:want|wanted|expected|desired|applying|creating)(?: \w+){0,2}:|^\s*to (?:equal|match \w+))\s*$`)
+	actualLabel = regexp.MustCompile(`(?i)\b(?:got|actual|found|was):\s*$`)
+	diffMark    = regexp.MustCompile(`^\s*[+-]\s*$`)
 )
 
 // maxSearched is how far into a line a command or the start of a block is looked for.
@@ -75,10 +79,15 @@ func (s *Scanner) opens(line Line) *opening {
 	lead := line.Text[:at]
 	// A program's log may show objects, but as it saw or wanted them.
 	inLog := s.log != nil && s.log.lines > 0 && !s.log.Titled && format >= yamlDocument && !s.commands.expectsObjects()
-	if inLog || wanted.MatchString(lead) || format == oneLineJSON && s.mode != Tests && at > 0 {
+	if inLog || format == oneLineJSON && s.mode != Tests && at > 0 {
 		return nil
 	}
-	return &opening{format: format, lead: lead, lines: []Line{line}}
+	label := lead
+	if strings.TrimSpace(decoration.ReplaceAllString(lead, "")) == "" || strings.HasSuffix(lead, ">: ") {
+		label = s.lastOther
+	}
+	wanted := s.mode == Tests && wantedLabel.MatchString(label) && !actualLabel.MatchString(label) || diffMark.MatchString(lead)
+	return &opening{format: format, lead: lead, lines: []Line{line}, wanted: wanted}
 }
 
 // startOf returns the format and the column of the block that may start on a line, or -1.
@@ -181,7 +190,7 @@ func (s *Scanner) startBlock(edge margin) {
 	first := o.lines[0]
 	first.Text = first.Text[len(o.lead):]
 	from := s.commands.printed(o.format)
-	s.opening, s.log = nil, nil
+	s.opening, s.log, s.lastOther, s.discards = nil, nil, "", o.wanted
 	if o.format <= description {
 		s.block = &textBlock{format: o.format, margin: edge, from: from, lines: []Line{first}}
 		return

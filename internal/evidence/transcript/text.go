@@ -78,7 +78,6 @@ func (b *textBlock) holds(text string) bool {
 	return b.inData || indentation(text) > 0 || fieldLine.MatchString(text)
 }
 
-func (b *textBlock) finish(sink Sink) []Line {
-	sink.Text(b.lines, b.from)
-	return b.stray
-}
+func (b *textBlock) report(sink Sink) { sink.Text(b.lines, b.from) }
+
+func (b *textBlock) leftOver() []Line { return b.stray }

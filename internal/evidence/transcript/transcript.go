@@ -61,14 +61,19 @@ type Scanner struct {
 	// inData is set inside the data of a described ConfigMap, which may hold manifests.
 	inData bool
 	others int
+	// lastOther is the last line that was part of nothing, which may introduce what follows.
+	lastOther string
+	// discards is set while the block is one that shows no state.
+	discards bool
 }
 
 // block is a table, a description or a document that is being read.
 type block interface {
 	// add reports whether the line may belong to the block.
 	add(Line) bool
-	// finish hands the block over, and returns the lines at its end that did not belong to it after all.
-	finish(Sink) []Line
+	report(Sink)
+	// leftOver returns the lines at the block's end that did not belong to it after all.
+	leftOver() []Line
 }
 
 // NewScanner returns a Scanner that reports to sink.
@@ -88,6 +93,8 @@ func (s *Scanner) Add(line Line) {
 	if start := strings.TrimLeft(line.Text, " \t"); hasAnyPrefix(start, "logger.go", "Test", "┊", "#") {
 		line.Text = line.Text[len(frame.FindString(line.Text)):]
 	}
+	// Chainsaw's heading stands between a command and its output.
+	line.Echo = line.Echo && line.Text != "=== STDOUT"
 	for _, text := range unquoted(line) {
 		line.Text = text
 		s.read(line)
@@ -119,7 +126,10 @@ func (s *Scanner) read(line Line) {
 func (s *Scanner) endBlock() {
 	if ended := s.block; ended != nil {
 		s.block = nil
-		for _, line := range ended.finish(s.sink) {
+		if !s.discards {
+			ended.report(s.sink)
+		}
+		for _, line := range ended.leftOver() {
 			s.read(line)
 		}
 	}
@@ -133,7 +143,7 @@ func (s *Scanner) readLoose(line Line) {
 	}
 	s.followData(line.Text)
 	if !s.inData && s.commands.read(line) {
-		s.log, s.diff = nil, diff{}
+		s.log, s.diff, s.lastOther = nil, diff{}, ""
 		s.sink.Other(line)
 		return
 	}
@@ -160,7 +170,7 @@ func (s *Scanner) readPlain(line Line) {
 
 func (s *Scanner) other(line Line) {
 	if text := strings.TrimSpace(line.Text); text != "" && text[0] != '#' {
-		s.others++
+		s.others, s.lastOther = s.others+1, text
 	}
 	s.sink.Other(line)
 }
