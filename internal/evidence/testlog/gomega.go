@@ -123,7 +123,11 @@ func readMatcher(parts []gomegaPart, described []Line) Complaint {
 		words = append(words, briefly(verb.valueText()))
 	}
 	c.Message = joinWords(words...)
-	c.Line = Line{Number: actual.Number, Time: actual.Time, Text: joinWords(actual.quote(), verb.quote())}
+	c.Line = Line{Number: actual.Number, Time: actual.Time, Text: actual.quote()}
+	// A quotation keeps to lines that stand together, and so leaves out what follows a dump.
+	if len(actual.value) <= maxQuotedLines {
+		c.Line.Text = joinWords(c.Line.Text, verb.quote())
+	}
 	// The test wanted one error and met another.
 	if actual.isError() && !negated {
 		c.Error = c.Got
@@ -135,12 +139,15 @@ func readMatcher(parts []gomegaPart, described []Line) Complaint {
 		}
 	}
 	if c.Error != "" {
-		c.Line.Text = joinWords(c.Error, verb.quote())
+		c.Line.Number, c.Line.Text = actual.value[0].Number, c.Error
+		c.Message = joinWords(c.Error, verb.Text, shorten(verb.valueText()))
 	}
 	if len(described) > 0 {
-		description := joinLines(described)
+		description := joinLines(described[:min(len(described), maxQuotedLines)])
 		c.Message = strings.TrimRight(description.Text, ".: ") + ": " + c.Message
-		c.Line = joinLines([]Line{description, c.Line})
+		if c.Error == "" && len(described) <= maxQuotedLines {
+			c.Line = joinLines([]Line{description, c.Line})
+		}
 		if actual.valueType == "bool" {
 			// The description is all that says anything, and may hold the error.
 			prose := readDescription(described)
@@ -222,5 +229,9 @@ func (p gomegaPart) quote() string {
 	if p.value == nil {
 		return p.Text
 	}
-	return joinWords(p.Text, "<"+p.valueType+">:", shorten(p.valueText()))
+	text := p.valueText()
+	if len(p.value) > maxQuotedLines && !p.isError() {
+		text = joinLines(p.value[:maxQuotedLines]).Text + " …"
+	}
+	return joinWords(p.Text, "<"+p.valueType+">:", shorten(text))
 }

@@ -18,6 +18,7 @@ const (
 	maxMessage      = 40       // lines of a failure message to choose the assertion from
 	maxMessageLines = 200      // lines of a failure message, with the values that it dumps
 	maxQuotedValue  = 300      // bytes of a value in a complaint's line or message
+	maxQuotedLines  = 3        // lines of a value in a complaint's line
 	maxAddresses    = 8        // hosts of one complaint
 	maxUses         = 256      // objects and namespaces that one test used
 	maxAssertion    = 8        // lines of an assertion
