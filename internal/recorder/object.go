@@ -141,12 +141,16 @@ func (s *secrets) mask(value any, name string) any {
 	case map[string]any:
 		s.maskMap(typed, name)
 	case []any:
-		itemName := name
+		flag := ""
 		for i, item := range typed {
-			typed[i], itemName = s.mask(item, itemName), name
+			word, _ := item.(string)
+			if strings.HasPrefix(word, "--") {
+				flag = ""
+			}
+			typed[i], flag = s.mask(item, cmp.Or(flag, name)), ""
 			// In a command line, a flag names the word after it.
-			if word, _ := item.(string); strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "= ") {
-				itemName = word
+			if strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "= ") {
+				flag = word
 			}
 		}
 	case string:

@@ -1,0 +1,143 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/recording"
+	"github.com/flaketriage/flaketriage/internal/testutil/controlplane"
+)
+
+const benchObjects, benchLoggers = 2000, 40
+
+// benchPod is about as large as a real Pod: 3 KB of JSON.
+func benchPod(number, restarts int) string {
+	var variables []string
+	for i := range 24 {
+		variables = append(variables, fmt.Sprintf(`{"name":"SETTING_%d","value":"http://service-%d.shop.svc.cluster.local:8080/path"}`, i, number+i))
+	}
+	return fmt.Sprintf(`{"apiVersion":"v1","kind":"Pod","metadata":{"name":"app-%d","namespace":"shop","uid":"%08[1]d","labels":{"app":"a%[1]d"}},`+
+		`"spec":{"nodeName":%q,"containers":[{"name":"app","image":"example.com/app:1","env":[%s]}]},"status":{"phase":"Running",`+
+		`"conditions":[{"type":"Ready","status":"True"}],"containerStatuses":[{"name":"app","ready":true,"restartCount":%d,"state":{"running":{}}}]}}`,
+		number, controlplane.NodeName, strings.Join(variables, ","), restarts)
+}
+
+func benchLine(random *rand.Rand) string {
+	return fmt.Sprintf(`I0102 03:04:05.678901       1 controller.go:120] "Reconciled" controller="widget" Widget="shop/w-%d" reconcileID="%x" took="%dms"`,
+		random.IntN(500), random.Uint64(), random.IntN(900))
+}
+
+func reportUsage(b *testing.B, process *os.ProcessState) (cpu time.Duration) {
+	b.ReportMetric(float64(process.SysUsage().(*syscall.Rusage).Maxrss)*1024/megabyte, "peak-MB")
+	return process.UserTime() + process.SystemTime()
+}
+
+// BenchmarkRecordABusyCluster records 2,000 Pods for a minute, with 50 changes and 1,000 log lines a second.
+// Its figures include the first list.
+func BenchmarkRecordABusyCluster(b *testing.B) {
+	const seconds, linesPerSecond, linesPerChange = 60, 1000, 20
+	server := controlplane.New(b)
+	server.Start()
+	server.Create("/api/v1/namespaces", `{metadata: {name: shop}}`)
+	c, random := testCluster{server, server.AddKubelet()}, rand.New(rand.NewPCG(1, 2))
+	for i := range benchObjects {
+		c.Create(shop+"/pods", benchPod(i, 0))
+	}
+	for i := range 100 {
+		c.Create(shop+"/secrets", fmt.Sprintf(`{metadata: {name: s%d}, stringData: {password: p%x}}`, i, random.Uint64()))
+	}
+	for b.Loop() {
+		began := time.Now()
+		r := c.record(b, "sh")
+		for i := range benchLoggers {
+			c.kubelet.Log(fmt.Sprintf("shop/app-%d/app", i), "starting")
+			c.setContainer("shop", fmt.Sprint("app-", i), "True", `"restartCount": 0, "state": {"running": {"startedAt": "NOW"}}`)
+		}
+		loaded := time.Now()
+		for i := range seconds * linesPerSecond {
+			time.Sleep(time.Until(loaded.Add(time.Duration(i) * time.Second / linesPerSecond)))
+			c.kubelet.Log(fmt.Sprintf("shop/app-%d/app", i%benchLoggers), benchLine(random))
+			if i%linesPerChange == 0 {
+				c.Patch(fmt.Sprintf("%s/pods/app-%d/status", shop, random.IntN(benchObjects)), fmt.Sprintf(`{"status": {"message": "change %d"}}`, i))
+			}
+		}
+		b.ReportMetric(seconds*linesPerSecond/time.Since(loaded).Seconds(), "lines/s")
+		r.say("sleep 1; exit 0").wantStatus(0)
+		b.ReportMetric(100*reportUsage(b, r.ProcessState).Seconds()/time.Since(began).Seconds(), "%core")
+		b.ReportMetric(float64(len(r.read(defaultRecording)))/megabyte, "file-MB")
+		r.wantCount(`"Reconciled"`, seconds*linesPerSecond)
+	}
+}
+
+// BenchmarkAnalyzeALongRecording diagnoses two hours of 2,000 Pods with 5 changes and 100 log lines a second, and three failed tests.
+func BenchmarkAnalyzeALongRecording(b *testing.B) {
+	path := filepath.Join(b.TempDir(), defaultRecording)
+	writeLongRecording(b, path)
+	for b.Loop() {
+		analyze := exec.Command("flaketriage", "analyze", path)
+		if out, err := analyze.CombinedOutput(); err != nil || !strings.Contains(string(out), "OOMKilled") {
+			b.Fatalf("%v\n%s", err, out)
+		}
+		b.ReportMetric(reportUsage(b, analyze.ProcessState).Seconds(), "cpu-s")
+	}
+}
+
+func writeLongRecording(b *testing.B, path string) {
+	const seconds, testSeconds = 7200, 600
+	file, err := os.Create(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer file.Close()
+	packer, _ := gzip.NewWriterLevel(file, gzip.BestSpeed)
+	defer packer.Close()
+	out := bufio.NewWriter(packer)
+	defer out.Flush()
+	now, random := time.Date(2026, 1, 2, 3, 0, 0, 0, time.UTC), rand.New(rand.NewPCG(1, 2))
+	put := func(typ recording.Type, subject, body string) {
+		_, _ = out.Write(recording.Record{Time: now, Type: typ, Cluster: "kind", Subject: subject, Body: body}.Append(nil))
+	}
+	_, _ = out.WriteString(recording.Header)
+	for i := range benchObjects {
+		put(recording.Object, fmt.Sprint("Pod/shop/app-", i), benchPod(i, 0))
+	}
+	put(recording.Listed, "Pod//", "")
+	put(recording.Start, "v1", "make e2e")
+	for second := range seconds {
+		test := second / testSeconds
+		if now = now.Add(time.Second); second%testSeconds == 0 {
+			put(recording.Output, "", fmt.Sprint("=== RUN   Test", test))
+		}
+		for range 5 {
+			changed := 1 + random.IntN(benchObjects-1)
+			put(recording.Object, fmt.Sprint("Pod/shop/app-", changed), benchPod(changed, 0))
+		}
+		for i := range 100 {
+			put(recording.Log, fmt.Sprintf("shop/app-%d/app/0/%08[1]d", i%benchLoggers), benchLine(random))
+		}
+		switch {
+		case second%testSeconds != testSeconds-1:
+		case test%4 != 3:
+			put(recording.Output, "", fmt.Sprintf("--- PASS: Test%d (600.00s)", test))
+		default:
+			killed := fmt.Sprintf(`"state":{"waiting":{"reason":"CrashLoopBackOff"}},"lastState":{"terminated":`+
+				`{"reason":"OOMKilled","exitCode":137,"finishedAt":%q}}`, now.Format(time.RFC3339))
+			put(recording.Object, "Pod/shop/app-0",
+				strings.NewReplacer(`"state":{"running":{}}`, killed, `"True"`, `"False"`, "true", "false").Replace(benchPod(0, test)))
+			put(recording.Output, "", "    e2e_test.go:40: error: timed out waiting for the condition on pods/app-0")
+			put(recording.Output, "", fmt.Sprintf("--- FAIL: Test%d (600.00s)", test))
+		}
+	}
+	put(recording.Exit, "1", "Process completed with exit code 1.")
+}

@@ -1,0 +1,85 @@
+package recorder
+
+import (
+	"maps"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+func decode(t *testing.T, text string) (object map[string]any) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &object); err != nil {
+		t.Fatal(err)
+	}
+	return object
+}
+
+func TestMaskingKeepsWhatExplainsAFailure(t *testing.T) {
+	for _, test := range []struct{ object, want string }{
+		{object: `{"env":[{"name":"DB_PASSWORD","valueFrom":{"secretKeyRef":{"key":"password","name":"db-login"}}}]}`},
+		{object: `{"volumes":[{"name":"token","secret":{"defaultMode":420,"secretName":"webhook-cert"}}]}`},
+		{object: `{"serviceAccountToken":{"expirationSeconds":3607,"path":"token"}}`},
+		{object: `{"args":["--use-credentials","--key-file=/pki/sa.key","--token-file","/var/run/token","--port","8080"]}`},
+		{object: `{"message":"secret \"db-login\" not found","reason":"FailedMount"}`},
+		{object: `{"tolerations":[{"key":"node.kubernetes.io/not-ready"}]}`},
+		{`{"spec":{"adminPassword":"letmein","pin":1234}}`, `{"spec":{"adminPassword":"[REDACTED]","pin":1234}}`},
+		{`{"password":123456}`, `{"password":"[REDACTED]"}`},
+		{`{"password":{"value":"letmein"}}`, `{"password":{"value":"[REDACTED]"}}`},
+		{`{"manifests":[{"kind":"Secret","stringData":{"a":"b"}}]}`, `{"manifests":[{"kind":"Secret","stringData":{"a":"[REDACTED]"}}]}`},
+		{`{"command":["app","--api-key","letmein","serve"]}`, `{"command":["app","--api-key","[REDACTED]","serve"]}`},
+	} {
+		if test.want == "" {
+			test.want = test.object
+		}
+		if got, err := newSecrets().encode(decode(t, test.object)); got != test.want || err != nil {
+			t.Errorf("got  %s, %v\nwant %s", got, err, test.want)
+		}
+	}
+}
+
+func TestKnownValuesSpareWordsAndNames(t *testing.T) {
+	s := newSecrets()
+	s.allowName("redis-master")
+	for _, value := range []string{"postgres", "redis-master", "shop-replica", "tr0ub4dor&3", "tr0ub4dor&3-longer"} {
+		s.learn(value)
+	}
+	s.allowName("shop-replica")
+	s.learnEnvironment([]string{"PWD=/home/Runner 1/work", "GITHUB_REF=refs/heads/main", "NPM_TOKEN=abc-def-ghi"})
+	got := s.text("postgres redis-master shop-replica tr0ub4dor&3-longer /home/Runner 1/work refs/heads/main abc-def-ghi")
+	if want := "postgres redis-master shop-replica [REDACTED] /home/Runner 1/work refs/heads/main [REDACTED]"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestFingerprintIgnoresOnlyHeartbeats(t *testing.T) {
+	of := func(text string) uint64 { return fingerprint(decode(t, text)) }
+	base := of(`{"a":"1","b":"2","list":[1,2],"conditions":[{"lastHeartbeatTime":"then"}]}`)
+	for text, same := range map[string]bool{
+		`{"b":"2","a":"1","list":[1,2],"conditions":[{"lastHeartbeatTime":"now"}],"resourceVersion":"7"}`: true,
+		`{"a":"2","b":"1","list":[1,2],"conditions":[{}]}`:                                                false,
+		`{"a":"1","b":"2","list":[2,1],"conditions":[{}]}`:                                                false,
+		`{"a":"1","b":"2","list":[1,2],"conditions":[{"lastTransitionTime":"now"}]}`:                      false,
+	} {
+		if got := of(text) == base; got != same {
+			t.Errorf("%s has the same fingerprint: %t", text, got)
+		}
+	}
+}
+
+func TestRunsOfAContainer(t *testing.T) {
+	ended, running := runStatus{ended: true}, runStatus{}
+	previous := runStatus{ended: true, previous: true}
+	for status, want := range map[string]map[runID]runStatus{
+		`"restartCount":0,"state":{"waiting":{}}`:                               {},
+		`"restartCount":0,"state":{"terminated":{}}`:                            {{"app", 0}: ended},
+		`"restartCount":2,"state":{"running":{}},"lastState":{"terminated":{}}`: {{"app", 2}: running, {"app", 1}: previous},
+		`"restartCount":2,"state":{"waiting":{}},"lastState":{"terminated":{}}`: {{"app", 2}: previous},
+	} {
+		pod := &unstructured.Unstructured{Object: decode(t, `{"status":{"initContainerStatuses":[{"name":"app",`+status+`}]}}`)}
+		if got := runsOf(pod); !maps.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", status, got, want)
+		}
+	}
+}
