@@ -7,8 +7,9 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/flaketriage
 
+# Run the tests, and list those that were skipped for want of a program.
 test:
-	go test ./...
+	@bash .ci/test
 
 # Run the example workflows under act, against the fake GitHub. Fails where act is missing.
 test-action:

@@ -11,8 +11,8 @@ inputs:
   mode:
     description: >-
       What to do: `step` triages the job that the step is in, `run` a finished run, `digest` ages issues and
-      writes the weekly digest, and `backfill` records past runs. `auto` chooses by the event and the other
-      inputs.
+      writes the weekly digest, and `backfill` records past runs. `auto` chooses among those by the event and
+      the other inputs. `install` only puts `flaketriage` on `PATH`, for `flaketriage record`.
     default: auto
   path:
     description: >-

@@ -192,3 +192,24 @@ func TestOnlyTheBinarySeesTheToken(t *testing.T) {
 		t.Errorf("the installer got:\n%s", got.stderr)
 	}
 }
+
+func TestInstallModePutsTheBinaryOnPath(t *testing.T) {
+	r := newRunner(t)
+	r.publish(t, "v1.0.0", "#!/bin/sh\necho \"release: $*\"\n")
+	for ref, want := range map[string]result{
+		"v1.0.0": {stdout: "release: record -o file -- sh -c echo tests; exit 3\n"},
+		// With no release and no Go, the tests still run, and their status is the step's.
+		"v9.9.9": {stdout: "tests\n", status: 3},
+	} {
+		files := t.TempDir()
+		path, env := filepath.Join(files, "path"), filepath.Join(files, "env")
+		got := r.script(t, "action.sh", "ACTION_REF="+ref, "INPUT_MODE=install", "GITHUB_PATH="+path, "GITHUB_ENV="+env)
+		if warned := strings.Contains(got.stdout, "will run unrecorded"); got.status != 0 || warned != (want.status != 0) {
+			t.Errorf("%s: the step gave %+v", ref, got)
+		}
+		binary := filepath.Join(strings.TrimSpace(readFile(t, path)), "flaketriage")
+		if got := execute(t, files, nil, binary, "record", "-o", "file", "--", "sh", "-c", "echo tests; exit 3"); got != want {
+			t.Errorf("%s: got %+v, want %+v", ref, got, want)
+		}
+	}
+}

@@ -3,7 +3,6 @@ package scripts
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,7 +44,7 @@ func TestExamplesUnderAct(t *testing.T) {
 		"step with a fork's token": stepWithAReadOnlyToken,
 		"workflow_run":             redThenGreenOnWorkflowRun,
 		"API error":                apiErrorIsAWarning,
-		"kind":                     kindDumpIsPickedUp,
+		"kind":                     kindTestsAreRecorded,
 		"backfill and schedule":    backfillThenDigest,
 		"cozystack fork":           cozystackForkLane,
 		"cozystack soft red":       cozystackSoftRed,
@@ -121,21 +120,15 @@ func apiErrorIsAWarning(t *testing.T, a adopter) {
 	wantIn(t, got.stdout, "::warning", "404", "Job succeeded")
 }
 
-// kindDumpIsPickedUp checks that the names in kind.yml need no configuration. Running it would need Docker.
-func kindDumpIsPickedUp(t *testing.T, a adopter) {
-	kind := readYAML[workflow](t, "../examples/kind.yml")
-	wantIn(t, readFile(t, "../examples/workflow-run.yml"), "workflows: ["+kind.Name+"]")
+// kindTestsAreRecorded runs kind.yml with tests that fail before they make their cluster, which would need Docker.
+func kindTestsAreRecorded(t *testing.T, a adopter) {
 	pull := a.AddPull(fakegithub.Pull{})
-	var jobs []fakegithub.Job
-	for name, job := range kind.Jobs {
-		upload := job.Steps[slices.IndexFunc(job.Steps, func(s step) bool { return strings.HasPrefix(s.Uses, "actions/upload-artifact@") })]
-		failed := failedJob(name)
-		failed.Artifacts[0].Name = strings.ReplaceAll(upload.With["name"], "${{ github.run_attempt }}", "1")
-		jobs = append(jobs, failed)
-	}
-	run := a.AddRun(fakegithub.Run{Workflow: kind.Name, Pull: pull, Jobs: jobs})
-	wantQuiet(t, a.act(t, "workflow-run.yml", "triage", a.finished(run)), 0)
-	wantIn(t, a.comment(t, pull), "ledger-0")
+	run := a.AddRun(fakegithub.Run{Pull: pull, Jobs: []fakegithub.Job{{Name: "e2e", Runner: "runner-1"}}})
+	writeFile(t, filepath.Join(a.checkout, "Makefile"), "test-e2e:\n\t@echo 'error: the ledger image is missing' && false\n")
+	got := a.act(t, "kind.yml", "e2e", event{"pull_request", a.PullRequestEvent(pull)}, fmt.Sprint("GITHUB_RUN_ID=", run.ID),
+		"RUNNER_NAME=runner-1", "KUBECONFIG="+filepath.Join(t.TempDir(), "none"))
+	wantQuiet(t, got, 1)
+	wantIn(t, a.comment(t, pull), "the ledger image is missing", "flaketriage-recording.gz")
 }
 
 // lastWeek adds runs that a digest counts, and one that it must first ask about.

@@ -148,7 +148,8 @@ type runner struct {
 func newRunner(t *testing.T) *runner {
 	t.Helper()
 	r := &runner{downloads: newDownloads(t), action: t.TempDir(), bin: t.TempDir(), home: t.TempDir(), temp: t.TempDir()}
-	for _, tool := range needTools(t, "awk", "bash", "chmod", "curl", "dirname", "env", "grep", "gzip", "mkdir", "mktemp", "rm", "sha256sum", "sort", "tar", "tr", "uname") {
+	for _, tool := range needTools(t, strings.Fields(
+		"awk bash cat chmod curl dirname env grep gzip ln mkdir mktemp realpath rm sha256sum sort tar tr uname")...) {
 		must(t, os.Symlink(tool, filepath.Join(r.bin, filepath.Base(tool))))
 	}
 	for _, script := range []string{"action.sh", "install.sh"} {
