@@ -18,13 +18,13 @@ func timeline(failures []*failure, shown []*suspect) []verdict.Moment {
 	var moments []verdict.Moment
 	var told []*failure
 	for _, s := range shown[:min(len(shown), timelineCauses)] {
-		moments, told = append(moments, s.moments()...), appendNew(told, s.failure)
+		moments, told = slices.Concat(moments, s.moments(), s.transitions(s.chain())), appendNew(told, s.failure)
 	}
 	if len(told) == 0 {
 		told = failures[:min(len(failures), timelineCauses)]
 	}
 	for _, f := range told {
-		moments = append(moments, f.bounds()...)
+		moments = slices.Concat(moments, f.bounds(), f.transitions(nil))
 	}
 	var distinct []verdict.Moment
 	for _, moment := range moments {
@@ -44,11 +44,14 @@ func (f *failure) bounds() []verdict.Moment {
 		if f.Test.FromReport {
 			source = "JUnit"
 		}
+		if f.recorded() {
+			source = recordingSource
+		}
 		moments = append(moments,
 			verdict.Moment{Time: f.Test.Start, Object: "Test " + f.Test.Name, What: "Starts", Source: source},
 			verdict.Moment{Time: f.Test.End, Object: "Test " + f.Test.Name, What: "Fails", Source: source})
 	}
-	if snapshot := f.Graph.Snapshot; snapshot.Stamped {
+	if snapshot := f.Graph.Snapshot; snapshot.Stamped && !f.recorded() {
 		moments = append(moments, verdict.Moment{Time: snapshot.Time, Object: "Snapshot", What: "Is collected", Source: "collector"})
 	}
 	return moments
@@ -59,7 +62,7 @@ func (s *suspect) moments() []verdict.Moment {
 	chain := s.chain()
 	for i, o := range chain {
 		// The links between the ends mostly appear together, and would drown the story.
-		if (i == 0 || i >= len(chain)-2) && (s.Start.IsZero() || !o.Created().Before(s.Start.Add(-time.Minute))) {
+		if len(o.Versions) == 0 && (i == 0 || i >= len(chain)-2) && (s.Start.IsZero() || !o.Created().Before(s.Start.Add(-time.Minute))) {
 			moments = append(moments, verdict.Moment{Time: o.Created(), Object: o.String(), What: "Is created", Source: "metadata"})
 		}
 	}
@@ -70,7 +73,8 @@ func (s *suspect) moments() []verdict.Moment {
 		lane = "Test " + s.Test.Name
 	}
 	for _, proof := range s.proofs() {
-		if proof.Clock == "job log" && !s.ofTest() {
+		// What a recording's states prove is among the transitions.
+		if proof.Clock == "job log" && !s.ofTest() || proof.Clock == recordingSource {
 			continue
 		}
 		moment := verdict.Moment{Time: proof.Time, Object: cmp.Or(s.speaker(proof.File, proof.Line), lane), What: excerpt(proof.shows, "", maxWhy), Source: proof.Clock}
@@ -99,7 +103,11 @@ func (f *failure) speaker(file string, line int) string {
 			if slices.ContainsFunc(o.Events, func(e *evidence.Event) bool { return e.Quote().File == file && e.Quote().Line == line }) {
 				return o.String()
 			}
-			if o.Node != nil && o.File == file && o.Line <= line && (nearest == nil || o.Line > nearest.Line) {
+			// In a recording each state has one line, among those of all else.
+			if slices.ContainsFunc(o.Versions, func(v evidence.Version) bool { return v.Node != nil && v.Node.File == file && v.Node.Line == line }) {
+				return o.String()
+			}
+			if o.Node != nil && len(o.Versions) == 0 && o.File == file && o.Line <= line && (nearest == nil || o.Line > nearest.Line) {
 				nearest = o
 			}
 		}

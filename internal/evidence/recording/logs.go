@@ -17,8 +17,8 @@ const (
 	maxDigested = 3_000_000
 	// headLines is what is always read of a log's start, where a controller says what it watches.
 	headLines = 200
-	// maxRuns bounds the runs of one container in a snapshot. A crash loop says the same each time.
-	maxRuns = 4
+	// maxRuns bounds the runs of one container in a snapshot. Rules know of a current log and a previous one.
+	maxRuns = 2
 )
 
 // digester makes the digests of logs up to a time. Snapshots share that of a log which has not grown between them.
