@@ -64,6 +64,8 @@ func TestAssessment(t *testing.T) {
 		"a suspected root seen elsewhere":  {before: onMain(red(suspect)), job: red(suspect), want: []string{unclear, "(suspected)"}},
 		"a suspected root in what the PR changes": {before: onMain(green()), pull: fake.Pull{Files: []string{"apps/kafka/values.yaml"}}, job: red(suspect),
 			want: []string{unclear, "check whether the change to `apps/kafka/values.yaml`"}},
+		"a rare flake in what the PR changes": {before: func(w *world) { w.play(nil, red(flake)); w.wait(20 * day) },
+			pull: fake.Pull{Files: []string{"apps/harbor/values.yaml"}}, job: red(flake), want: []string{unclear, "struck without this PR before"}},
 		"a suspected defect": {before: onMain(green()), job: red(suspectedDefect), want: []string{unclear}},
 		"a new failure of a test that the PR changes": {before: onMain(greenCart()), pull: fake.Pull{Files: []string{"test/e2e/basket_test.go"}},
 			job: redCart(), want: []string{thisPR, "This PR changes the test."}},

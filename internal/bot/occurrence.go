@@ -68,12 +68,17 @@ func (f *examined) sourcesOf(c verdict.Cause) (sources []string) {
 	return sources
 }
 
+// retried returns the tests that failed and then passed inside the job, where their complaint is known.
+func (f *examined) retried() []verdict.Test {
+	return slices.DeleteFunc(slices.Clone(f.verdict.Tests), func(test verdict.Test) bool {
+		return !test.Retried || test.Status != verdict.Passed || test.Fingerprint == "" || test.Assertion == nil
+	})
+}
+
 // occurrences turns a job into its hits: one for each cause, or one unexplained, and then one for each test that passed on a retry.
 func (a assessor) occurrences(t *triageRun, f *examined) []tracker.Occurrence {
-	retried := slices.DeleteFunc(slices.Clone(f.verdict.Tests), func(test verdict.Test) bool {
-		return !test.Retried || test.Fingerprint == "" || test.Assertion == nil
-	})
-	if !f.red() && (len(retried) == 0 || t.origin == nil) {
+	retried := f.retried()
+	if !f.red() && len(retried) == 0 {
 		return nil
 	}
 	base := tracker.Occurrence{Base: t.origin.base(), Tested: t.run.Created}

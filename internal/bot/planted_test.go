@@ -83,7 +83,7 @@ func (s *story) playPlanted(p plant) {
 		comment := s.comment(pull)
 		s.told(pull.Number, true, comment)
 		if strings.HasPrefix(comment, thisPR) {
-			s.markBlamed()
+			s.markBlamed(pull.Number)
 		}
 		if failure > 0 || !p.unknowable {
 			s.want(comment, "!Probably not this PR", "!default branch is broken")

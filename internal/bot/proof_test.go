@@ -142,6 +142,20 @@ func TestAProvenFlakeExcusesNoChangeToWhatTheTestUses(t *testing.T) {
 	}
 }
 
+func TestAChangeToTheSubsystemAtFaultIsNotCleared(t *testing.T) {
+	w := newWorld(t).unchecked()
+	storage := flake
+	storage.Rule, storage.Evidence = "storage-provisioning", []verdict.Evidence{{Text: `driver "acme-disk" failed to provision`}}
+	w.play(nil, red(storage))
+	for file, want := range map[string]string{
+		"system/piraeus-operator/values.yaml": unclear, "system/acme/values.yaml": unclear, "system/cilium/values.yaml": notThisPR,
+	} {
+		pull := w.pull(file)
+		w.play(pull, red(storage))
+		w.want(w.comment(pull), want)
+	}
+}
+
 func TestAProvenFlakeIsNotExcusedWhenItStrikesTooOften(t *testing.T) {
 	w := newWorld(t)
 	w.proveCart()

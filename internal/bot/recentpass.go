@@ -14,7 +14,7 @@ import (
 )
 
 // maxPassLookups bounds the runs and the jobs that one run looks into for a recent pass.
-const maxPassLookups = 6
+const maxPassLookups = 5
 
 var likelyE2E = regexp.MustCompile(`(?i)e2e|nightly|integration|conformance`)
 

@@ -206,7 +206,7 @@ func (s *story) triageAndRead(run *fake.Run, causes []verdict.Cause) {
 	comment := s.comment(run.Pull)
 	s.told(run.Pull.Number, isOwnMistake(causes), comment)
 	if strings.HasPrefix(comment, thisPR) {
-		s.markBlamed()
+		s.markBlamed(run.Pull.Number)
 	}
 	if s.week > relabelledAfter && causes[0].Rule == relabelled.Rule {
 		s.want(comment, "!"+notThisPR)

@@ -52,10 +52,10 @@ func (b *tally) enter(week int, pull *fake.Pull, stayedGreen bool, minutes int, 
 	b.attempts = append(b.attempts, a)
 }
 
-// markBlamed marks the hits of the latest attempt.
-func (b *tally) markBlamed() {
+// markBlamed marks a pull request's hits.
+func (b *tally) markBlamed(pull int) {
 	for i, h := range b.hits {
-		if h.attempt == len(b.attempts)-1 {
+		if h.pull == pull {
 			b.hits[i].blamed = true
 		}
 	}

@@ -78,7 +78,8 @@ func (r *triager) triageJobs(ctx context.Context, t *triageRun, jobs []github.Jo
 	if len(failed)+len(passed) == 0 {
 		return result, t.faults
 	}
-	if len(failed) > 0 || t.Attempt > 1 || t.backfill == nil {
+	anyRetried := slices.ContainsFunc(passed, func(f *examined) bool { return len(f.retried()) > 0 })
+	if len(failed) > 0 || anyRetried || t.Attempt > 1 || t.backfill == nil {
 		r.locate(ctx, t)
 	}
 	assessor := assessor{r.session, r.issues}

@@ -78,7 +78,7 @@ type Rules struct {
 // Default returns the settings of a repository with no file.
 func Default() Config {
 	return Config{
-		Artifacts: Patterns{"cozyreport*", "*-report*", "*logs*", "*e2e*", "*artifacts*"},
+		Artifacts: Patterns{"cozyreport*", "*-report*", "*logs*", "*e2e*", "*artifacts*", "*recording*"},
 		Baseline:  NoBaseline,
 		BotLogins: []string{ActionsLogin},
 		Labels: Labels{

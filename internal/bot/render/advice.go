@@ -23,7 +23,7 @@ func (s Site) next(job stored.Section) string {
 	case f.Assessment == stored.ThisPR:
 		step = s.nextIfBlamed(job, f)
 	case f.Assessment == stored.Broken:
-		step = sentences(s.awaitFix(job, f), "A rerun will fail the same way.")
+		step = sentences(s.awaitFix(job, f), "A rerun "+cmp.Or(when(f.Passes > 0, "may"), "will")+" fail the same way.")
 	case f.Assessment == stored.NotThisPR:
 		step = s.nextIfCleared(job, f)
 	default:
@@ -70,8 +70,8 @@ func (s Site) awaitFix(job stored.Section, f stored.Finding) string {
 
 func (s Site) nextIfBlamed(job stored.Section, f stored.Finding) string {
 	step := "look for the cause in this PR's changes."
-	if f.Touched != "" {
-		step = "look at " + code(f.Touched) + ", which this PR changes."
+	if file := cmp.Or(f.Touched, f.Near); file != "" {
+		step = "look at " + code(file) + ", which this PR changes."
 	}
 	switch {
 	case tracker.ActsAsDefect(f):

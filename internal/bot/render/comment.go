@@ -190,8 +190,7 @@ func (s Site) section(level string, job stored.Section, others int) string {
 	}
 	return report.Join(
 		level+" "+heading(job)+"\n**Next:** "+s.next(job),
-		// A complaint's summary would only repeat the heading and the quotation.
-		sentences(s.whatFailed(job), when(!f.Complaint || f.Rule != "", sentence(f.Summary)), otherJobs(others)),
+		sentences(s.whatFailed(job), summary(f.Cause), otherJobs(others)),
 		quote,
 		when(hasLead, s.grounds(f)),
 		bullets(slices.Concat(each(rest, s.alsoFound), s.caveats(job))...),
@@ -199,6 +198,9 @@ func (s Site) section(level string, job stored.Section, others int) string {
 		small(s.footer(job)),
 	)
 }
+
+// summary is empty for a test's own error, where it would only repeat the title and the quotation.
+func summary(c stored.Cause) string { return when(!c.Complaint || c.Rule != "", sentence(c.Summary)) }
 
 func otherJobs(n int) string {
 	if n == 1 {

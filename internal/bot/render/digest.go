@@ -171,7 +171,7 @@ func (s Site) causes(d tracker.Digest) string {
 		rows = append(rows, []string{markup.Count(len(d.Causes)-digestCauses, "more cause"), hours(rest.Seconds), number(rest.Hits), "", ""})
 	}
 	if u := d.Unexplained; u.Hits > 0 {
-		rows = append(rows, []string{"Unexplained, and not known to recur", hours(u.Seconds), number(u.Hits), number(u.Pulls), "See below"})
+		rows = append(rows, []string{"Unexplained, and not known to recur", hours(u.Seconds), number(u.Hits), number(u.Pulls), `See "Without a rule"`})
 	}
 	return when(len(rows) > 0, markup.Table([]string{"Cause or test", "Hours:", "Hits (week before):", "PRs:", "State"}, rows))
 }

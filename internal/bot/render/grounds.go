@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/bot/stored"
@@ -86,8 +87,10 @@ func (s Site) seen(f stored.Finding) string {
 		return "It has hit " + markup.Count(f.DoubtfulPulls, "other PR") + ", but only where the same component was changed."
 	case f.HasFix:
 		return "It was fixed " + s.fix(*f.Fix) + ", and has not been seen elsewhere since."
-	case f.Class == verdict.Infrastructure && f.Assessment == stored.NotThisPR, f.Passes > 0:
+	case f.Class == verdict.Infrastructure && f.Assessment == stored.NotThisPR:
 		return ""
+	case f.SeenBefore:
+		return "It has struck without this PR before, though not in the last 14 days."
 	default:
 		return "It has not hit " + code(s.DefaultBranch) + " or an unrelated PR in 14 days."
 	}
@@ -101,7 +104,7 @@ func (s Site) defaultBranchNow(f stored.Finding) string {
 	case f.Recovered != 0:
 		return ", but " + code(s.DefaultBranch) + " has " + s.link("passed since", runPath(f.Recovered))
 	case f.Onset != nil && f.Onset.Good != "" && f.Onset.Good != f.Onset.Bad:
-		return ", and " + code(s.DefaultBranch) + " has not passed since " + s.suspects(*f.Onset)
+		return ", and " + code(s.DefaultBranch) + " has not passed since. It began with " + s.suspects(*f.Onset)
 	default:
 		return when(f.Onset != nil, ", and "+code(s.DefaultBranch)+" has not passed since")
 	}
@@ -135,6 +138,8 @@ func touches(f stored.Finding) string {
 		return "This PR changes the test."
 	case f.Touched != "" && f.Component == "":
 		return "This PR changes " + code(f.Touched) + ", which can affect anything."
+	case f.Touched != "" && f.Complaint && slices.Contains(f.Tests, f.Component):
+		return "This PR changes " + code(f.Touched) + ", which the test seems to cover."
 	case f.Touched != "":
 		return "This PR touches " + code(f.Component) + ", which is part of the failure."
 	case f.Near != "":

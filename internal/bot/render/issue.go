@@ -61,7 +61,7 @@ func (s Site) Issue(state stored.Issue, earlier []stored.Ledger, now time.Time) 
 	}
 	return report.Join(
 		s.standing(state, stats), s.rate(state.Rate), chain,
-		"**Example**, from "+s.run(state.Cause.Run)+": "+sentence(state.Cause.Summary), state.Cause.Quote,
+		sentences("**Example**, from "+s.run(state.Cause.Run)+":", summary(state.Cause)), state.Cause.Quote,
 		when(knownRemedy(state.Cause) != "", "**Likely fix:** "+knownRemedy(state.Cause)),
 		hitTable(stats, now),
 		bullets(

@@ -39,5 +39,6 @@ func HitProof(v *verdict.Verdict, cause *verdict.Cause) string {
 	if cause == nil {
 		return report.Proof(v, report.Brief)
 	}
-	return report.Join(sentence(cause.Summary), report.Chain(cause.Chain, report.Brief), report.Evidence(cause.Evidence, report.Brief))
+	said := when(!cause.Complaint, sentence(cause.Summary))
+	return report.Join(said, report.Chain(cause.Chain, report.Brief), report.Evidence(cause.Evidence, report.Brief))
 }

@@ -49,6 +49,8 @@ func fromDecisiveClause(text, topic string) string {
 	if len(line) <= longQuotation {
 		return text
 	}
+	// Only the first sentence is a chain of errors. What follows it is an afterthought.
+	line, _, _ = strings.Cut(line, ". ")
 	starts := []int{0}
 	for _, match := range clauseEnd.FindAllStringIndex(line, -1) {
 		starts = append(starts, match[1])

@@ -26,11 +26,11 @@ func (s Site) rate(rate *stored.Rate) string {
 	}
 	jobs := "this job"
 	if len(rate.Jobs) > 1 {
-		jobs = "these jobs"
+		jobs = names(rate.Jobs)
 	}
 	return sentences(
-		fmt.Sprintf("**How often:** %d of %s of %s (%s): %s, from %s to %s.", rate.Hits, markup.Count(rate.Runs, "run"), jobs, percentage(rate.Share),
-			names(rate.Jobs), dayAndMonth(rate.From), date(rate.Until.Add(-tracker.Day))),
+		fmt.Sprintf("**How often:** %d of %s of %s (%s), from %s to %s.", rate.Hits, markup.Count(rate.Runs, "run"), jobs,
+			percentage(rate.Share), dayAndMonth(rate.From), date(rate.Until.Add(-tracker.Day))),
 		strings.Join(each(rate.Patterns, pattern), " "),
 	)
 }

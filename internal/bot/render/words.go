@@ -89,7 +89,7 @@ func (s Site) inARow(streak stored.Streak) string {
 	case streak.Attempts > 0:
 		return fmt.Sprintf("%d attempts of this commit in a row", streak.Attempts)
 	case streak.Runs == 1:
-		return "attempt after attempt on " + code(s.DefaultBranch)
+		return "every attempt of the latest run of " + code(s.DefaultBranch)
 	default:
 		return fmt.Sprintf("%d runs of %s in a row", streak.Runs, code(s.DefaultBranch))
 	}

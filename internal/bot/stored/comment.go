@@ -94,6 +94,8 @@ type Finding struct {
 	OtherPulls  int `json:"other_pulls,omitempty"`
 	// DoubtfulPulls counts the other pull requests whose hits prove nothing: they touch what failed, or the fingerprint is vague.
 	DoubtfulPulls int `json:"doubtful_pulls,omitempty"`
+	// SeenBefore is set where the cause has struck without this pull request in the last two months.
+	SeenBefore bool `json:"seen_before,omitempty"`
 	// Outage is set where the cause struck elsewhere within a day.
 	Outage bool `json:"outage,omitempty"`
 	// Touched is a changed path that affects Component. Component is empty for a path that affects everything.

@@ -34,8 +34,9 @@ var (
 	// ErrNewer means that a later release wrote the record. It must be left alone.
 	ErrNewer = errors.New("it was written by a newer release of flaketriage; upgrade to that release")
 
-	marker     = regexp.MustCompile(`^<!-- flaketriage:([a-z]+):v(\d+) (\S+) -->`)
-	blockStart = regexp.MustCompile(`(?m)^<!-- flaketriage:issue:v\d+ \S+ -->`)
+	// These end before the payload, over which a regular expression would be slow.
+	marker     = regexp.MustCompile(`^<!-- flaketriage:([a-z]+):v(\d+) `)
+	blockStart = regexp.MustCompile(`(?m)^<!-- flaketriage:issue:v\d+ `)
 	gzipMagic  = []byte{0x1f, 0x8b}
 )
 
@@ -66,10 +67,14 @@ func Open[R Record](text string) (R, error) {
 	if m == nil || m[1] != r.kind() {
 		return none, ErrAbsent
 	}
+	payload, ok := payloadAt(text[len(m[0]):])
+	if !ok {
+		return none, ErrAbsent
+	}
 	if m[2] != strconv.Itoa(Version) {
 		return none, ErrNewer
 	}
-	data, err := base64.StdEncoding.DecodeString(m[3])
+	data, err := base64.StdEncoding.DecodeString(payload)
 	if err == nil && bytes.HasPrefix(data, gzipMagic) {
 		var unpacked io.Reader
 		if unpacked, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
@@ -82,6 +87,12 @@ func Open[R Record](text string) (R, error) {
 	return r, nil
 }
 
+// payloadAt returns the word at the start of a text, if the marker ends after it.
+func payloadAt(text string) (string, bool) {
+	payload, rest, _ := strings.Cut(text, " ")
+	return payload, payload != "" && !strings.Contains(payload, "\n") && strings.HasPrefix(rest, "-->")
+}
+
 // Block returns the bot's part of an issue's body: its state, the text that shows it, and a line that ends it.
 func Block(state Issue, markdown string) string {
 	return Seal(state) + markdown + "\n\n" + blockEnd
@@ -89,14 +100,22 @@ func Block(state Issue, markdown string) string {
 
 // Split parts an issue's body into the block and what people wrote before and after it. With no block, all is before.
 func Split(body string) (before, block, after string) {
-	start := blockStart.FindStringIndex(body)
-	if start == nil {
-		return body, "", ""
+	for from := 0; ; {
+		match := blockStart.FindStringIndex(body[from:])
+		if match == nil {
+			return body, "", ""
+		}
+		start := from + match[0]
+		from += match[1]
+		payload, ok := payloadAt(body[from:])
+		if !ok {
+			continue
+		}
+		// If the last line was deleted, nothing tells the bot's text from a person's, so all of it is kept.
+		end := from + len(payload) + len(" -->")
+		if at := strings.Index(body[end:], "\n"+blockEnd); at >= 0 {
+			end += at + 1 + len(blockEnd)
+		}
+		return body[:start], body[start:end], body[end:]
 	}
-	// If the last line was deleted, nothing tells the bot's text from a person's, so all of it is kept.
-	end := start[1]
-	if at := strings.Index(body[end:], "\n"+blockEnd); at >= 0 {
-		end += at + 1 + len(blockEnd)
-	}
-	return body[:start[0]], body[start[0]:end], body[end:]
 }

@@ -52,7 +52,9 @@ func breaksDefaultBranch(f stored.Finding) bool {
 
 func blames(f stored.Finding) bool {
 	touched, passedLately := f.Touched != "", f.GreenRun != 0
-	mayBeShared := f.NoHistory || seenElsewhere(f) || (f.DoubtfulPulls > 0 && !touched)
+	// A defect of some weeks ago has been fixed, while a flake may only be rare.
+	mayBeRareFlake := f.SeenBefore && f.Class != verdict.Defect
+	mayBeShared := f.NoHistory || seenElsewhere(f) || mayBeRareFlake || (f.DoubtfulPulls > 0 && !touched)
 	switch {
 	case mayBeShared, f.Class == verdict.Infrastructure, f.Labelled && f.Class == verdict.Flake:
 		return false

@@ -103,6 +103,11 @@ func (p Planner) Digest(weeks []stored.Week, hits []FiledHit, wrong []int) Diges
 	var own, unexplained []FiledHit
 	for _, group := range groupByCause(hits) {
 		if group[0].Issue == nil {
+			// A pull request that was blamed at its second failure had the first too.
+			all := slices.Clone(group)
+			blamed := func(h FiledHit) bool {
+				return slices.ContainsFunc(all, func(other FiledHit) bool { return other.Pull == h.Pull && other.Assessment == stored.ThisPR })
+			}
 			own = append(own, slices.DeleteFunc(slices.Clone(group), func(h FiledHit) bool { return !blamed(h) })...)
 			group = slices.DeleteFunc(group, blamed)
 		}
@@ -117,8 +122,6 @@ func (p Planner) Digest(weeks []stored.Week, hits []FiledHit, wrong []int) Diges
 	d.countFailures(hits)
 	return d
 }
-
-func blamed(h FiledHit) bool { return h.Assessment == stored.ThisPR }
 
 // groupByCause keeps the order of the hits. Duplicates of one issue of a person are one cause.
 func groupByCause(hits []FiledHit) (groups [][]FiledHit) {

@@ -65,7 +65,7 @@ func (p Planner) mayBeFlake(hit FiledHit, passes passSet) bool {
 		return false
 	case passes.follows(hit.Sighting):
 		return true
-	case blamed(hit), hit.Streak != nil, hit.Vague:
+	case hit.Assessment == stored.ThisPR, hit.Streak != nil, hit.Vague:
 		return false
 	case hit.Issue != nil:
 		keepsFailing := CurrentStreak(hit.Issue.Ledger().Recent) != nil

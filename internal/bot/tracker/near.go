@@ -20,27 +20,58 @@ var (
 	testFolders = strings.Fields(`e2e test tests integration`)
 )
 
+// subsystems ties the words of rules' ids to the usual names of the folders that hold that part of a platform. A snapshot
+// often shows only the victim of a network or a storage fault.
+var subsystems = []struct{ ruleWords, folders string }{
+	{"cni datapath addresses balancer coredns resolved", "cni network networking cilium calico kubeovn ovn flannel multus antrea metallb coredns"},
+	{"storage volume claim bucket", "storage csi cosi linstor piraeus drbd ceph rook longhorn openebs"},
+	{"kcp apiserver bootstrap join serial paced", "capi kubeadm kamaji"},
+	{"guest import", "kubevirt cdi talos"},
+	{"helm source", "flux fluxcd"},
+}
+
 // Near finds a changed path that may affect a cause, by looser signs than Touches takes. Sources are the files of its tests.
 func Near(c config.Config, changed []string, cause verdict.Cause, sources []string) string {
-	// A rule's id begins with the part at fault, as in cni-ip-conflict.
-	part, _, _ := strings.Cut(cause.Rule, "-")
-	// With no chain to go by, whatever the test or its message mentions may be what it uses.
-	var mentioned []string
-	if len(cause.Chain) == 0 && cause.Class != verdict.Infrastructure {
-		mentioned = stems(cause.Key + " " + strings.Join(cause.Tests, " "))
-		for _, source := range sources {
-			mentioned = append(mentioned, stems(withoutExtension(path.Base(source)))...)
-		}
-	}
+	folders, mentioned := foldersAtFault(cause), mentionedByTests(cause, sources)
 	for _, file := range withoutDocuments(changed) {
-		inPart := slices.ContainsFunc(words(part), func(word string) bool { return slices.Contains(words(path.Dir(file)), word) })
-		isMentioned := slices.ContainsFunc(stems(withoutExtension(file)), func(stem string) bool { return slices.Contains(mentioned, stem) })
+		inFolder := sharesAny(stems(path.Dir(file)), folders)
+		isMentioned := sharesAny(stems(withoutExtension(file)), mentioned)
 		isShared := cause.Complaint && (isHarness(file, sources) || matchesAny(c.SharedPaths, file))
-		if inPart || isMentioned || isShared {
+		if inFolder || isMentioned || isShared {
 			return file
 		}
 	}
 	return ""
+}
+
+// foldersAtFault returns the words that may name the folder of the part at fault: those of its subsystem and of the deciding quotation.
+func foldersAtFault(cause verdict.Cause) (folders []string) {
+	ruleWords := strings.Split(cause.Rule, "-")
+	for _, subsystem := range subsystems {
+		if sharesAny(ruleWords, strings.Fields(subsystem.ruleWords)) {
+			folders = append(folders, stems(subsystem.folders)...)
+		}
+	}
+	if len(cause.Evidence) > 0 {
+		folders = append(folders, stems(cause.Evidence[0].Text)...)
+	}
+	return append(folders, stems(ruleWords[0])...)
+}
+
+// mentionedByTests returns the words of a cause's tests and of their message. With no chain to go by, any may name what the tests use.
+func mentionedByTests(cause verdict.Cause, sources []string) []string {
+	if len(cause.Chain) > 0 || cause.Class == verdict.Infrastructure {
+		return nil
+	}
+	mentioned := stems(cause.Key + " " + strings.Join(cause.Tests, " "))
+	for _, source := range sources {
+		mentioned = append(mentioned, stems(withoutExtension(path.Base(source)))...)
+	}
+	return mentioned
+}
+
+func sharesAny(a, b []string) bool {
+	return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
 }
 
 // stems returns the telling words of a text, without their plural endings.

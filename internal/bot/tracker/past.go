@@ -74,7 +74,9 @@ func (p Past) Describe(f *stored.Finding, hit stored.Sighting) {
 	f.Issue, f.KnownIssue, f.Fix, f.HasFix = p.Issue, p.KnownIssue, p.Fix, p.HasFix
 	f.NotPlanned, f.Rate = p.notPlanned, p.rate
 	p.countElsewhere(f, hit)
-	f.Passes = p.passes.countRuns(p.independentOf(hit, proofWindow))
+	earlier := p.independentOf(hit, proofWindow)
+	f.Passes = p.passes.countRuns(earlier)
+	f.SeenBefore = !f.Vague && slices.ContainsFunc(untouched(earlier), trusted)
 	f.Outage = slices.ContainsFunc(p.independentOf(hit, Day), trusted)
 	switch {
 	case p.labelled != "":
