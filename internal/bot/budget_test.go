@@ -26,7 +26,7 @@ func (w *world) fill(issue fake.Issue, c verdict.Cause, comments int) {
 			Fingerprint: c.Fingerprint, Run: int64(1e10 + i), Attempt: 1, Job: int64(5e10 + i), JobName: "e2e", Commit: fingerprint(fmt.Sprint(i)) + fingerprint(fmt.Sprint(-i)),
 			Time: w.Now().Add(-time.Duration(i) * 37 * time.Minute), Lane: stored.PullRequest, Pull: 10000 + i, Author: fmt.Sprint("author-", i),
 		}}
-		w.AddComment(issue.Number, fake.Bot, stored.Seal(stored.Entry{Hits: []stored.Hit{hit}})+"Hit.")
+		w.AddComment(issue.Number, fake.Bot, stored.Encode(stored.Entry{Hits: []stored.Hit{hit}})+"Hit.")
 	}
 }
 

@@ -95,7 +95,7 @@ func (c commenter) pickOwn(thread github.Thread, comments []github.Comment) (own
 	var found ownText
 	for _, comment := range comments {
 		text, notes := stored.SplitComment(comment.Body)
-		saved, err := stored.Open[stored.Comment](text)
+		saved, err := stored.Decode[stored.Comment](text)
 		// Every workflow writes as one account, and some repeat what people say. A note is an edit, or a paragraph of the bot's first comment.
 		noteAbove := comment.Updated.After(comment.Created) || (len(found.comments) == 0 && startsParagraph(comment.Body, text))
 		if !c.trusts(comment.Author) || errors.Is(err, stored.ErrAbsent) || (notes.Above != "" && !noteAbove) {
@@ -193,4 +193,4 @@ func (c commenter) editComment(ctx context.Context, number int, change func(stor
 	return state, "", fmt.Errorf("cannot update the comment on %s: %w", thread, errUnsettled)
 }
 
-func sameState(a, b stored.Comment) bool { return stored.Seal(a) == stored.Seal(b) }
+func sameState(a, b stored.Comment) bool { return stored.Encode(a) == stored.Encode(b) }

@@ -26,7 +26,7 @@ func (d digester) digest(ctx context.Context, triager *triager) (Published, erro
 	if err := d.issues.load(ctx); err != nil {
 		return published, err
 	}
-	faults := errors.Join(d.tolerate(triager.followUpReruns(ctx)), d.tolerate(d.issues.execute(ctx, tracker.Planner.Sweep)))
+	faults := errors.Join(d.tolerate(triager.followUpReruns(ctx)), d.tolerate(d.issues.execute(ctx, tracker.Planner.Maintain)))
 	weeks, hits, err := newWeekCounter(d.issues).countWeeks(ctx, start)
 	if err != nil || weeks[len(weeks)-1].Runs == 0 {
 		return published, errors.Join(faults, err)

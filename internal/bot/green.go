@@ -22,7 +22,9 @@ type greenFinder struct {
 }
 
 // latestGreen returns the latest earlier run of the workflow in which the job passed and that accept takes, or a zero Run.
-func (g greenFinder) latestGreen(ctx context.Context, t *triageRun, job github.Job, accept func(github.Run, github.Job, []github.Job) (bool, error)) (github.Run, error) {
+func (g greenFinder) latestGreen(
+	ctx context.Context, t *triageRun, job github.Job, accept func(github.Run, github.Job, []github.Job) (bool, error),
+) (github.Run, error) {
 	runs, err := g.recentRuns(ctx, t, t.run.WorkflowID, github.RunFilter{Status: github.Success})
 	if err != nil {
 		return github.Run{}, err

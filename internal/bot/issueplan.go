@@ -133,7 +133,7 @@ func (s *issueStore) rereadAfter(ctx context.Context, step tracker.Step) error {
 
 // reload takes GitHub's word for an issue that has changed under the plan.
 func (s *issueStore) reload(issue *tracker.Issue, raw github.Issue) error {
-	issue.Doubt()
+	issue.MarkOutdated()
 	if err := s.refresh(issue, raw); !errors.Is(err, stored.ErrAbsent) {
 		return err
 	}
@@ -156,7 +156,7 @@ func (s *issueStore) post(ctx context.Context, step tracker.Post) error {
 	posted := github.Comment{ID: step.Issue.State.Read.LastID}
 	var err error
 	// A hit that the block has and the listing lacks was posted by an earlier invocation.
-	if _, known := step.Issue.State.Ledger.Marks[firstKey(step.Entry)]; !known || s.unlisted[thread.Number] == 0 {
+	if _, known := step.Issue.State.Ledger.HitTimes[firstKey(step.Entry)]; !known || s.unlisted[thread.Number] == 0 {
 		posted, err = s.writes.CreateComment(ctx, thread, body)
 		s.wroteAs(posted.Author)
 	}
@@ -237,7 +237,7 @@ func (s *issueStore) link(ctx context.Context, step tracker.Link) error {
 	comments, err := s.api.Comments(ctx, thread, 0)
 	if err == nil && !slices.ContainsFunc(comments, func(c github.Comment) bool {
 		text, _ := stored.SplitComment(c.Body)
-		entry, _ := stored.Open[stored.Entry](text)
+		entry, _ := stored.Decode[stored.Entry](text)
 		return s.trusts(c.Author) && entry.Note != nil && entry.Note.Kind == stored.LinkNote
 	}) {
 		_, err = s.writes.CreateComment(ctx, thread, s.site.Link(step))

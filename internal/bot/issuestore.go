@@ -169,7 +169,7 @@ func (s *issueStore) refresh(issue *tracker.Issue, raw github.Issue) error {
 	issue.Title, issue.Open, issue.Locked, issue.Reason = raw.Title, raw.Open, raw.Locked, raw.Reason
 	issue.Labels, issue.Assignees, issue.Comments, issue.Updated, issue.Closed = raw.Labels, raw.Assignees, raw.Comments, raw.Updated, raw.Closed
 	s.bodies[raw.Number], s.counted[raw.Number] = raw.Body, raw.Comments
-	state, err := stored.Open[stored.Issue](block)
+	state, err := stored.Decode[stored.Issue](block)
 	if err != nil {
 		return fmt.Errorf("cannot read issue %d: %w", raw.Number, err)
 	}
@@ -216,12 +216,12 @@ func (s *issueStore) readComments(ctx context.Context, issue *tracker.Issue, fro
 	if err != nil {
 		return err
 	}
-	onRecord := maps.Clone(issue.State.Ledger.Marks)
+	onRecord := maps.Clone(issue.State.Ledger.HitTimes)
 	comments := make([]tracker.Comment, len(raws))
 	for i, raw := range raws {
 		c := tracker.Comment{ID: raw.ID, Created: raw.Created, ThumbsDown: raw.ThumbsDown}
 		text, notes := stored.SplitComment(raw.Body)
-		entry, err := stored.Open[stored.Entry](text)
+		entry, err := stored.Decode[stored.Entry](text)
 		// Every workflow writes as one account, and some repeat what people say. Text above the record is a person's note
 		// only if the comment was edited, or is the first to hold a hit that the issue's block has.
 		_, known := onRecord[firstKey(entry)]

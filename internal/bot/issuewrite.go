@@ -147,7 +147,7 @@ func (s *issueStore) editIssue(ctx context.Context, issue *tracker.Issue, edit g
 	// Another run has commented since the ledger was read, and this write may have undone that run's.
 	if s.hasNewComments(issue, raw) {
 		s.counted[issue.Number] = raw.Comments
-		issue.Doubt()
+		issue.MarkOutdated()
 	}
 	return nil
 }

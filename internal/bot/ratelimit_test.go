@@ -58,7 +58,7 @@ func TestAWeekCountedOverSeveralTriesHasTheSameTotals(t *testing.T) {
 		t.Errorf("got:\n%s\nwant:\n%s", got.Markdown, want.Markdown)
 	}
 	totals := func(w *world) string {
-		state, err := stored.Open[stored.Issue](w.issue("digest").Body)
+		state, err := stored.Decode[stored.Issue](w.issue("digest").Body)
 		w.must(err)
 		return fmt.Sprintf("%+v", state.Weeks)
 	}

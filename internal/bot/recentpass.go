@@ -130,7 +130,9 @@ func (p passFinder) candidates(jobs []github.Job, c failureCause) []github.Job {
 }
 
 // results reads a green job's log, and its artifacts too if tests are needed and the log has none. It is nil once the lookups are spent.
-func (p passFinder) results(ctx context.Context, t *triageRun, run github.Run, jobs []github.Job, job github.Job, needTests bool) (*verdict.Verdict, error) {
+func (p passFinder) results(
+	ctx context.Context, t *triageRun, run github.Run, jobs []github.Job, job github.Job, needTests bool,
+) (*verdict.Verdict, error) {
 	if v, read := t.passLookups.verdicts[job.ID]; read || t.passLookups.spent() {
 		return v, nil
 	}

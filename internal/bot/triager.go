@@ -89,7 +89,7 @@ func (r *triager) triageJobs(ctx context.Context, t *triageRun, jobs []github.Jo
 		failure.untried = f.untried
 		result.Failures = append(result.Failures, failure)
 	}
-	slices.SortStableFunc(result.Failures, func(x, y Failure) int { return render.ByConcern(x.Section, y.Section) })
+	slices.SortStableFunc(result.Failures, func(x, y Failure) int { return render.ByUrgency(x.Section, y.Section) })
 	result.Passed, result.OnPull = len(passed), t.origin != nil && t.origin.pull != nil
 	if t.backfill == nil && !t.offline {
 		t.note(r.tolerate(commenter{r.session}.updateComment(ctx, t, &result, passed)))

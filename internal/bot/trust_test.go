@@ -92,11 +92,11 @@ func TestNoSecretReachesATextOrARecord(t *testing.T) {
 
 	all := fmt.Sprintf("%s %s %+v", w.log(), w.state(), *result.Failures[0].Verdict)
 	for number := 1; number <= w.Items(); number++ {
-		state, _ := stored.Open[stored.Issue](w.Issue(number).Body)
+		state, _ := stored.Decode[stored.Issue](w.Issue(number).Body)
 		all += fmt.Sprintf("%+v", state)
 		for _, c := range w.Comments(number) {
-			entry, _ := stored.Open[stored.Entry](c.Body)
-			comment, _ := stored.Open[stored.Comment](c.Body)
+			entry, _ := stored.Decode[stored.Entry](c.Body)
+			comment, _ := stored.Decode[stored.Comment](c.Body)
 			all += fmt.Sprintf("%+v %+v", entry, comment)
 		}
 	}

@@ -97,7 +97,7 @@ func (c *weekCounter) addEarlier(ctx context.Context, weeks []stored.Week) ([]st
 }
 
 func (c *weekCounter) list(ctx context.Context, start time.Time) (listedWeek, error) {
-	if err := c.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.StudyWeek(start) }); err != nil {
+	if err := c.issues.execute(ctx, func(p tracker.Planner) tracker.Plan { return p.ReadWeek(start) }); err != nil {
 		return listedWeek{}, err
 	}
 	runs, err := c.e2eRuns(ctx, start.Add(-rerunLookback), start.Add(tracker.Week))

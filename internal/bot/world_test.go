@@ -193,7 +193,7 @@ func (w *world) issue(title string) fake.Issue {
 
 func hitsOn(issue fake.Issue) (hits []stored.Hit) {
 	for _, c := range issue.Comments {
-		if entry, err := stored.Open[stored.Entry](c.Body); err == nil && c.Author == issue.Author {
+		if entry, err := stored.Decode[stored.Entry](c.Body); err == nil && c.Author == issue.Author {
 			hits = append(hits, entry.Hits...)
 		}
 	}

@@ -59,7 +59,8 @@ func (c *Config) checkKnownIssues(doc *strictyaml.Doc) (problems []strictyaml.Pr
 		case known.Rule == "" && known.Test == "" && known.Fingerprint == "":
 			problems = append(problems, doc.Problem(`say which cause this is, with "rule", "test" or "fingerprint"`, "known-issues", i))
 		case known.Fingerprint != "" && !fingerprintForm.MatchString(known.Fingerprint):
-			problems = append(problems, doc.Problem("a fingerprint is 16 hex digits; copy it from the foot of a tracking issue", "known-issues", i, "fingerprint"))
+			const hint = "a fingerprint is 16 hex digits; copy it from the foot of a tracking issue"
+			problems = append(problems, doc.Problem(hint, "known-issues", i, "fingerprint"))
 		default:
 			usable = append(usable, known)
 		}

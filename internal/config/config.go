@@ -25,13 +25,13 @@ const ActionsLogin = "github-actions[bot]"
 
 // Config is a repository's settings.
 type Config struct {
-	Jobs             Patterns            `json:"jobs" doc:"Names of the jobs to triage; * matches any text. The default is the jobs with e2e in their name or a step that uploads a report."`
+	Jobs             Patterns            `json:"jobs" doc:"Names of the jobs to triage; * matches any text. The default is the jobs with e2e in their name or a step that uploads a report or, where a run has none, the jobs of a workflow with e2e in its name."`
 	Artifacts        Patterns            `json:"artifacts" doc:"Names of the artifacts that hold evidence; * matches any text."`
 	Baseline         string              `json:"baseline" enum:"none,latest-green" doc:"latest-green discounts whatever the job's latest green run also shows."`
 	TrustedWorkflows Patterns            `json:"trusted-workflows" doc:"File names of workflows that another workflow starts and that only ever test the default branch. Any other such workflow may be testing a fork."`
 	BotLogins        []string            `json:"bot-logins" min:"1" doc:"Accounts whose records count, besides that of a personal token in use."`
 	Components       map[string][]string `json:"components" doc:"For the name of a workload, a test or a rule, the paths that affect it. Needed only where the paths do not carry its name."`
-	SharedPaths      []string            `json:"shared-paths" doc:"Paths that can break any component, as dependency files can."`
+	SharedPaths      []string            `json:"shared-paths" doc:"Paths that can break any component, as dependency files can. A change to one also withholds the excuse for a flaky test with no known cause."`
 	KnownIssues      []KnownIssue        `json:"known-issues" doc:"Issues that people wrote about a cause. Each gets a single link."`
 	Labels           Labels              `json:"labels" doc:"The labels that the bot puts on issues."`
 	Lifecycle        Lifecycle           `json:"lifecycle" doc:"How quiet tracking issues age."`
@@ -49,9 +49,9 @@ type KnownIssue struct {
 
 // Labels names the labels that the bot uses.
 type Labels struct {
-	Tracking    string `json:"tracking" min:"1" doc:"On every issue of the bot, which finds its issues by it. Before changing it, put the new label on the existing issues."`
-	Flake       string `json:"flake" min:"1" doc:"On the issue of a flake or an infrastructure fault."`
-	FailingTest string `json:"failing-test" min:"1" doc:"On the issue of any other cause."`
+	Tracking    string `json:"tracking" min:"1" doc:"On every issue of the bot, which finds its issues by it."`
+	Flake       string `json:"flake" min:"1" doc:"On the issue of a flake or an infrastructure fault. Put on by a person, it decides the class."`
+	FailingTest string `json:"failing-test" min:"1" doc:"On the issue of any other cause. Put on by a person, it decides the class."`
 	Stale       string `json:"stale" min:"1" doc:"On an issue that has been quiet."`
 	Rotten      string `json:"rotten" min:"1" doc:"On an issue that was closed for being quiet. Any hit reopens it."`
 	Frozen      string `json:"frozen" min:"1" doc:"Exempts an issue from ageing."`
@@ -78,7 +78,7 @@ type Rules struct {
 // Default returns the settings of a repository with no file.
 func Default() Config {
 	return Config{
-		Artifacts: Patterns{"cozyreport*", "*-report*", "*logs*", "*e2e*", "*artifacts*", "*recording*"},
+		Artifacts: Patterns{"cozyreport*", "*-report*", "*logs*", "*e2e*", "*artifacts*", "*recording*", "*junit*", "*.log", "*dump*"},
 		Baseline:  NoBaseline,
 		BotLogins: []string{ActionsLogin},
 		Labels: Labels{

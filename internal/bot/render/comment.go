@@ -31,9 +31,9 @@ func AssessmentName(a stored.Assessment) string {
 // a level at a time, then all but a line for each job after the first, and last the jobs that matter least.
 func (s Site) Comment(c stored.Comment) string {
 	c.Sections = slices.Clone(c.Sections)
-	slices.SortStableFunc(c.Sections, ByConcern)
+	slices.SortStableFunc(c.Sections, ByUrgency)
 	for terse := false; ; {
-		body := stored.Seal(c) + s.Sections(c.Sections, terse)
+		body := stored.Encode(c) + s.Sections(c.Sections, terse)
 		switch {
 		case len(body) <= stored.MaxBody:
 			return body
@@ -47,16 +47,16 @@ func (s Site) Comment(c stored.Comment) string {
 	}
 }
 
-// ByConcern puts first the section that asks most of the author.
-func ByConcern(a, b stored.Section) int {
+// ByUrgency puts first the section that asks most of the author.
+func ByUrgency(a, b stored.Section) int {
 	rank := func(s stored.Section) int {
 		if s.Resolved() {
 			return len(badges) * 2
 		}
 		if s.Soft {
-			return tracker.Concern(s.Assessment)*2 + 1
+			return tracker.Urgency(s.Assessment)*2 + 1
 		}
-		return tracker.Concern(s.Assessment) * 2
+		return tracker.Urgency(s.Assessment) * 2
 	}
 	return rank(a) - rank(b)
 }
@@ -89,7 +89,7 @@ func dropQuotes(sections []stored.Section) (dropped bool) {
 	return dropped
 }
 
-// Sections returns the visible part of a comment, from sections in order of concern.
+// Sections returns the visible part of a comment, from sections in order of urgency.
 func (s Site) Sections(sections []stored.Section, terse bool) string {
 	var blocks, lines, warnings []string
 	open := slices.DeleteFunc(slices.Clone(sections), stored.Section.Resolved)
@@ -135,7 +135,8 @@ func (s Site) resolved(job stored.Section, marked bool) string {
 	if job.Green.Run == job.Run {
 		passed = s.link(fmt.Sprint("attempt ", job.Green.Attempt), runPath(job.Run)) + ", with no change to the code"
 	}
-	return sentences(when(marked, "✅ Resolved:"), s.jobLink(job), "passed in", passed+".", "It had failed with:", title(job)+issueOf(job)+".")
+	failure := title(job) + issueOf(job)
+	return sentences(when(marked, "✅ Resolved:"), s.jobLink(job), "passed in", passed+".", "It had failed with:", failure+".")
 }
 
 func issueOf(job stored.Section) string {
@@ -192,7 +193,7 @@ func (s Site) section(level string, job stored.Section, others int) string {
 		level+" "+heading(job)+"\n**Next:** "+s.next(job),
 		sentences(s.whatFailed(job), summary(f.Cause), otherJobs(others)),
 		quote,
-		when(hasLead, s.grounds(f)),
+		when(hasLead, s.reasons(f)),
 		bullets(slices.Concat(each(rest, s.alsoFound), s.caveats(job))...),
 		proof,
 		small(s.footer(job)),
@@ -217,11 +218,13 @@ func (s Site) whatFailed(job stored.Section) string {
 		what = s.jobLink(job) + " ran out of time"
 	}
 	return when(job.Queued, "In the merge queue, with any PRs ahead of this one, ") + what +
-		when(len(job.Failed) > 0, " in "+names(job.Failed)) + when(job.Passed > 0, "; "+markup.Count(job.Passed, "other test")+" passed") + "."
+		when(len(job.Failed) > 0, " in "+names(job.Failed)) +
+		when(job.Passed > 0, "; "+markup.Count(job.Passed, "other test")+" passed") + "."
 }
 
 func (s Site) alsoFound(f stored.Finding) string {
-	return sentences(badges[f.Assessment]+when(len(f.Tests) > 0 && !f.Complaint, ", in "+names(f.Tests))+": "+causeTitle(f.Cause)+".", s.tracked(f))
+	inTests := when(len(f.Tests) > 0 && !f.Complaint, ", in "+names(f.Tests))
+	return sentences(badges[f.Assessment]+inTests+": "+causeTitle(f.Cause)+".", s.tracked(f))
 }
 
 func (s Site) caveats(job stored.Section) []string {

@@ -26,7 +26,7 @@ func (s Site) Digest(d tracker.Digest) string {
 	week := d.Trend[len(d.Trend)-1]
 	upkeep := report.Join(section("#### What has stopped?", listed(d.Silences, silence)), section("#### To decide", s.ageing(d.Ageing)))
 	if week.Failed == 0 {
-		return report.Join(fmt.Sprintf("**No failures in %s this week.**", markup.Count(week.Runs, "e2e run")), flakiestTests(d.Tests), upkeep)
+		return report.Join("**No failures in "+markup.Count(week.Runs, "e2e run")+" this week.**", flakiestTests(d.Tests), upkeep)
 	}
 	return report.Join(
 		headline(d)+"\n"+sentences(sparkline(d.Trend), s.defaultBranch(week)),
@@ -34,7 +34,7 @@ func (s Site) Digest(d tracker.Digest) string {
 		s.causes(d),
 		leftOut(d.Own, week),
 		flakiestTests(d.Tests),
-		when(len(d.Wrong) > 0, "**Marked wrong with 👎:** the verdicts in "+strings.Join(each(d.Wrong[:min(len(d.Wrong), 5*digestItems)], ref), ", ")+"."),
+		markedWrong(d.Wrong),
 		upkeep,
 		s.unexplained(d),
 		section("#### Evidence most often missing", listed(d.Gaps[:min(len(d.Gaps), digestGaps)], func(gap tracker.Count) string {
@@ -45,9 +45,15 @@ func (s Site) Digest(d tracker.Digest) string {
 	)
 }
 
+func markedWrong(numbers []int) string {
+	shown := each(numbers[:min(len(numbers), 5*digestItems)], ref)
+	return when(len(shown) > 0, "**Marked wrong with 👎:** the verdicts in "+strings.Join(shown, ", ")+".")
+}
+
 func leftOut(own tracker.Cost, week stored.Week) string {
 	return sentences(
-		when(own.Hits > 0, "Left out, as probably the pull requests' own doing: "+markup.Count(own.Hits, "more hit")+" ("+hours(own.Seconds)+" hours)."),
+		when(own.Hits > 0, "Left out, as probably the pull requests' own doing: "+
+			markup.Count(own.Hits, "more hit")+" ("+hours(own.Seconds)+" hours)."),
 		when(week.Untriaged > 0, "No hit is on record for "+markup.Count(week.Untriaged, "failed run")+
 			"; `flaketriage backfill` adds those that still have their evidence."),
 	)
@@ -116,8 +122,11 @@ func chart(trend []stored.Week) string {
 	}
 	labels := each(trend, func(w stored.Week) string { return `"` + tracker.WeekName(w.Start)[len("2026-"):] + `"` })
 	top := failureRate(slices.MaxFunc(trend, func(a, b stored.Week) int { return failureRate(a) - failureRate(b) }))
-	return fmt.Sprintf("```mermaid\nxychart-beta\n  title \"Share of e2e runs that failed\"\n  x-axis [%s]\n  y-axis \"Percent\" 0 --> %d\n  bar [%s]\n```",
-		strings.Join(labels, ", "), min(top/10*10+10, 100), strings.Join(each(trend, func(w stored.Week) string { return number(failureRate(w)) }), ", "))
+	rates := each(trend, func(w stored.Week) string { return number(failureRate(w)) })
+	return joined("\n", "```mermaid", "xychart-beta", `  title "Share of e2e runs that failed"`,
+		"  x-axis ["+strings.Join(labels, ", ")+"]",
+		`  y-axis "Percent" 0 --> `+number(min(top/10*10+10, 100)),
+		"  bar ["+strings.Join(rates, ", ")+"]", "```")
 }
 
 func (s Site) defaultBranch(week stored.Week) string {
@@ -168,10 +177,12 @@ func (s Site) causes(d tracker.Digest) string {
 		rows = append(rows, []string{name, hours(cause.Seconds), hits, number(cause.Pulls), s.state(cause)})
 	}
 	if rest.Hits > 0 {
-		rows = append(rows, []string{markup.Count(len(d.Causes)-digestCauses, "more cause"), hours(rest.Seconds), number(rest.Hits), "", ""})
+		name := markup.Count(len(d.Causes)-digestCauses, "more cause")
+		rows = append(rows, []string{name, hours(rest.Seconds), number(rest.Hits), "", ""})
 	}
 	if u := d.Unexplained; u.Hits > 0 {
-		rows = append(rows, []string{"Unexplained, and not known to recur", hours(u.Seconds), number(u.Hits), number(u.Pulls), `See "Without a rule"`})
+		const name = "Unexplained, and not known to recur"
+		rows = append(rows, []string{name, hours(u.Seconds), number(u.Hits), number(u.Pulls), `See "Without a rule"`})
 	}
 	return when(len(rows) > 0, markup.Table([]string{"Cause or test", "Hours:", "Hits (week before):", "PRs:", "State"}, rows))
 }

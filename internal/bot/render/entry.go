@@ -32,7 +32,8 @@ func (s Site) Entry(post tracker.Post) string {
 			sightings[i] = hit.Sighting
 		}
 		visible = report.Join(
-			markup.Count(len(e.Hits), "earlier hit")+when(len(post.CopiedFrom) > 0, ", first recorded in "+and(each(post.CopiedFrom, ref)))+".",
+			markup.Count(len(e.Hits), "earlier hit")+
+				when(len(post.CopiedFrom) > 0, ", first recorded in "+and(each(post.CopiedFrom, ref)))+".",
 			markup.Details("Runs", s.sightingTable(sightings)),
 		)
 	default:
@@ -44,7 +45,7 @@ func (s Site) Entry(post tracker.Post) string {
 			visible = report.Join(visible, markup.Details("Proof", post.Proof))
 		}
 	}
-	return stored.Seal(post.Entry) + visible
+	return stored.Encode(post.Entry) + visible
 }
 
 func (s Site) hit(hit stored.Hit, inInbox bool) string {
@@ -69,17 +70,19 @@ func (s Site) note(note stored.Note) string {
 		return "This was hit again, and GitHub's API does not say which issue it repeats. " +
 			"Comment `Duplicate of #N`, and its hits will be counted with that issue's. Until then they stay here."
 	default:
-		return fmt.Sprintf("No hit and no activity since %s. This will be closed in %s, unless it is hit, someone comments, or it is labelled %s.",
+		return fmt.Sprintf("No hit and no activity since %s. This will be closed in %s, "+
+			"unless it is hit, someone comments, or it is labelled %s.",
 			date(note.Since), markup.Count(s.Config.Lifecycle.RottenDays, "day"), code(s.Config.Labels.Frozen))
 	}
 }
 
 func stopped(stop stored.Stop) string {
-	return fmt.Sprintf("%s in %s, then none in %d since %s.", markup.Count(stop.Hits, "hit"), markup.Count(stop.Span+1, "job run"), stop.Silence, date(stop.LastHit))
+	return fmt.Sprintf("%s in %s, then none in %d since %s.",
+		markup.Count(stop.Hits, "hit"), markup.Count(stop.Span+1, "job run"), stop.Silence, date(stop.LastHit))
 }
 
 // Link returns the one comment that goes on an issue that a person wrote.
 func (s Site) Link(link tracker.Link) string {
-	return stored.Seal(stored.Entry{Note: &link.Note}) + "This was hit in " + s.sightingLink(link.Hit.Sighting) +
+	return stored.Encode(stored.Entry{Note: &link.Note}) + "This was hit in " + s.sightingLink(link.Hit.Sighting) +
 		". Its hits are counted in " + ref(link.Note.Issue) + ", and will not be posted here."
 }

@@ -49,7 +49,8 @@ func IssueTitle(state stored.Issue) string {
 // Issue returns the visible block of a tracking issue or an inbox. Earlier holds the ledgers of the generations before it.
 func (s Site) Issue(state stored.Issue, earlier []stored.Ledger, now time.Time) string {
 	if state.FoldedInto != 0 {
-		return "Duplicate of " + ref(state.FoldedInto) + ", which another run opened at the same moment. Any hits here have been copied there."
+		return "Duplicate of " + ref(state.FoldedInto) + ", which another run opened at the same moment. " +
+			"Any hits here have been copied there."
 	}
 	stats := tracker.Summarize(append(slices.Clone(earlier), state.Ledger), now)
 	chain := sentences(
@@ -81,7 +82,7 @@ func (s Site) standing(state stored.Issue, stats tracker.Stats) string {
 	}
 	return sentences("**"+trend(stats)+".**", s.onDefaultBranch(state), back, kind(state, stats),
 		when(state.Symptom != "", "This began as the issue of a test's own error, beneath which a later run showed this cause."),
-		when(state.MayExplain != 0, "It may be what lies beneath "+ref(state.MayExplain)+", where the same test failed with the same words."),
+		when(state.MayExplain != 0, "It may be what lies beneath "+ref(state.MayExplain)+", where the test failed in the same words."),
 		when(state.Linked != 0, "See also "+ref(state.Linked)+"."),
 	)
 }
@@ -117,14 +118,15 @@ func (s Site) onDefaultBranch(state stored.Issue) string {
 	case !state.Failing || state.Passes > 0 || onset == nil || onset.Good == "" || onset.Good == onset.Bad:
 		return ""
 	default:
-		return "It failed " + code(s.DefaultBranch) + " on " + date(latest.Time) + ". Merged since the pass before: " + s.suspects(*onset) + "."
+		return "It failed " + code(s.DefaultBranch) + " on " + date(latest.Time) + ". " +
+			"Merged since the pass before: " + s.suspects(*onset) + "."
 	}
 }
 
 // kind says why an issue is, or is not, labelled a flake.
 func kind(state stored.Issue, stats tracker.Stats) string {
-	c := state.Cause
-	passed := when(state.Passes > 0, fmt.Sprintf("The same code went on to pass after %d of %s.", state.Passes, markup.Count(stats.Hits, "hit")))
+	c, hits := state.Cause, markup.Count(stats.Hits, "hit")
+	passed := when(state.Passes > 0, fmt.Sprintf("The same code went on to pass after %d of %s.", state.Passes, hits))
 	byEvidenceAlone := c.Class != verdict.Flake && c.Class != verdict.Infrastructure
 	var judgement string
 	switch {
@@ -204,12 +206,12 @@ func (s Site) latest(recent []stored.Sighting) string {
 }
 
 func (s Site) rules(state stored.Issue) string {
-	life := s.Config.Lifecycle
+	life, labels := s.Config.Lifecycle, s.Config.Labels
 	return sentences(
 		"Close this with the fix: it reopens only if code that has the fix is hit.",
 		"Close it as not planned to silence it, or with the comment `Duplicate of #N` to merge it.",
-		"If its kind is wrong, label it "+code(s.Config.Labels.Flake)+" or "+code(s.Config.Labels.FailingTest)+": authors are told what you decide.",
-		when(life.Enabled, fmt.Sprintf("It goes stale after %d quiet days unless labelled %s.", life.StaleDays, code(s.Config.Labels.Frozen))),
+		"If its kind is wrong, label it "+code(labels.Flake)+" or "+code(labels.FailingTest)+": authors are told what you decide.",
+		when(life.Enabled, fmt.Sprintf("It goes stale after %d quiet days unless labelled %s.", life.StaleDays, code(labels.Frozen))),
 		keptNote, when(state.Cause.Rule != "", "Rule "+code(state.Cause.Rule)+" ·"), "Fingerprint", code(state.Key),
 	)
 }

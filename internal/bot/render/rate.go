@@ -48,19 +48,22 @@ func (s Site) since(state stored.Issue, first *stored.Sighting) string {
 	if first == nil {
 		return ""
 	}
-	seen := "**First seen:** " + date(first.Time) + when(first.Commit != "", ", at "+s.commit(first.Commit)) + " on " + s.place(*first) + "."
+	atCommit := when(first.Commit != "", ", at "+s.commit(first.Commit))
+	seen := "**First seen:** " + date(first.Time) + atCommit + " on " + s.place(*first) + "."
 	onset := first.Onset
 	switch {
 	case state.Rate != nil && state.Rate.CleanRuns > 0:
-		window := url.Values{"since": {state.Rate.BeganAfter.UTC().Format(time.DateOnly)}, "until": {first.Time.UTC().Format(time.DateOnly)}}
-		commits := s.link("the commits since "+dayAndMonth(state.Rate.BeganAfter), "/commits/"+url.PathEscape(s.DefaultBranch)+"?"+window.Encode())
+		from := state.Rate.BeganAfter.UTC()
+		window := url.Values{"since": {from.Format(time.DateOnly)}, "until": {first.Time.UTC().Format(time.DateOnly)}}
+		commits := s.link("the commits since "+dayAndMonth(from), "/commits/"+url.PathEscape(s.DefaultBranch)+"?"+window.Encode())
 		return sentences(seen, fmt.Sprintf("The %d runs before did not have it, so suspect %s.", state.Rate.CleanRuns, commits))
 	case onset == nil || onset.Good == "" || onset.Good == onset.Bad:
 		return seen
 	case state.Failing:
 		// The issue's first line has the commits, for as long as the default branch is in that streak.
 		current := tracker.LatestOnDefault(state.Ledger.Recent).Onset
-		return sentences(seen, when(current == nil || current.Good != onset.Good, "Merged since the pass before it: "+s.suspects(*onset)+"."))
+		saidAbove := current != nil && current.Good == onset.Good && state.Passes == 0
+		return sentences(seen, when(!saidAbove, "Merged since the pass before it: "+s.suspects(*onset)+"."))
 	default:
 		return sentences(seen, "Merged since the pass before it: "+s.suspects(*onset)+", though a flake can be older than its first hit.")
 	}

@@ -11,7 +11,7 @@ func (s Site) JobSummary(job stored.Section, v *verdict.Verdict, onPull bool) st
 	f, hasLead := lead(job)
 	var assessment, issue string
 	if onPull {
-		assessment = report.Join("**"+heading(job)+"**", "**Next:** "+s.next(job), when(hasLead, s.grounds(f)))
+		assessment = report.Join("**"+heading(job)+"**", "**Next:** "+s.next(job), when(hasLead, s.reasons(f)))
 	} else if f.Streak != nil {
 		assessment = s.keepsFailing(f)
 	}

@@ -158,8 +158,8 @@ type Reopening struct {
 
 // Ledger sums up the entries on one issue. It can always be rebuilt from them.
 type Ledger struct {
-	// Marks holds the Unix time of every hit, by its key.
-	Marks map[string]int64 `json:"marks,omitempty"`
+	// HitTimes holds the Unix time of every hit, by its key.
+	HitTimes map[string]int64 `json:"marks,omitempty"`
 	// Passes holds the key of every pass.
 	Passes []string `json:"passes,omitempty"`
 	// Passed holds the key of every hit whose code then passed. The hit may be on another issue.

@@ -43,8 +43,8 @@ var (
 // Record is one of Entry, Issue and Comment.
 type Record interface{ kind() string }
 
-// Seal returns the hidden line that stores a record, with its line feed.
-func Seal(r Record) string {
+// Encode returns the hidden line that stores a record, with its line feed.
+func Encode(r Record) string {
 	data, err := json.Marshal(r)
 	if err != nil {
 		// Only a time beyond the year 9999 can fail, and no record takes a time from an artifact.
@@ -60,8 +60,8 @@ func Seal(r Record) string {
 	return fmt.Sprintf("<!-- flaketriage:%s:v%d %s -->\n", r.kind(), Version, base64.StdEncoding.EncodeToString(data))
 }
 
-// Open reads the record at the very start of a text. One anywhere else may be a quotation.
-func Open[R Record](text string) (R, error) {
+// Decode reads the record at the very start of a text. One anywhere else may be a quotation.
+func Decode[R Record](text string) (R, error) {
 	var r, none R
 	m := marker.FindStringSubmatch(text)
 	if m == nil || m[1] != r.kind() {
@@ -95,7 +95,7 @@ func payloadAt(text string) (string, bool) {
 
 // Block returns the bot's part of an issue's body: its state, the text that shows it, and a line that ends it.
 func Block(state Issue, markdown string) string {
-	return Seal(state) + markdown + "\n\n" + blockEnd
+	return Encode(state) + markdown + "\n\n" + blockEnd
 }
 
 // Split parts an issue's body into the block and what people wrote before and after it. With no block, all is before.

@@ -26,11 +26,11 @@ func TestVersion1OpensWhole(t *testing.T) {
 
 func opensWhole[R Record](t *testing.T, stored, want string) {
 	t.Helper()
-	opened, err := Open[R](stored)
+	opened, err := Decode[R](stored)
 	if err != nil {
 		t.Fatal(err)
 	}
-	again, err := Open[R](Seal(opened))
+	again, err := Decode[R](Encode(opened))
 	got, _ := json.Marshal(again)
 	var decoded R
 	strict := json.NewDecoder(strings.NewReader(want))
@@ -44,14 +44,14 @@ func opensWhole[R Record](t *testing.T, stored, want string) {
 }
 
 func TestWhatIsNoRecord(t *testing.T) {
-	sealed := Seal(Entry{Note: &Note{Kind: StaleNote}})
+	encoded := Encode(Entry{Note: &Note{Kind: StaleNote}})
 	for text, want := range map[string]error{
-		"> " + sealed:                              ErrAbsent,
-		Seal(Comment{}):                            ErrAbsent,
-		"<!-- flaketriage:entry:v1 bm9wZQ== -->":   ErrAbsent,
-		strings.Replace(sealed, ":v1 ", ":v2 ", 1): ErrNewer,
+		"> " + encoded:                              ErrAbsent,
+		Encode(Comment{}):                           ErrAbsent,
+		"<!-- flaketriage:entry:v1 bm9wZQ== -->":    ErrAbsent,
+		strings.Replace(encoded, ":v1 ", ":v2 ", 1): ErrNewer,
 	} {
-		if _, err := Open[Entry](text); !errors.Is(err, want) {
+		if _, err := Decode[Entry](text); !errors.Is(err, want) {
 			t.Errorf("%q gives %v, want %v", text, err, want)
 		}
 	}

@@ -90,14 +90,14 @@ func NeedsGreenRun(f stored.Finding) bool {
 	return Assess(f) != without
 }
 
-// Concern ranks an assessment by how much it asks of the author. The lowest leads.
-func Concern(a stored.Assessment) int {
+// Urgency ranks an assessment by how much it asks of the author. The lowest leads.
+func Urgency(a stored.Assessment) int {
 	return slices.Index([]stored.Assessment{stored.ThisPR, stored.Broken, stored.Unclear, stored.NotThisPR}, a)
 }
 
 // Conclude orders a section's findings and gives it its assessment.
 func Conclude(s *stored.Section) {
-	slices.SortStableFunc(s.Findings, func(a, b stored.Finding) int { return Concern(a.Assessment) - Concern(b.Assessment) })
+	slices.SortStableFunc(s.Findings, func(a, b stored.Finding) int { return Urgency(a.Assessment) - Urgency(b.Assessment) })
 	s.Assessment = stored.Unclear
 	if len(s.Findings) > 0 && (s.Findings[0].Assessment != stored.NotThisPR || len(s.Unexplained) == 0) {
 		s.Assessment = s.Findings[0].Assessment

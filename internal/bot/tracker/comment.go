@@ -16,10 +16,11 @@ func Merge(a, b stored.Comment) stored.Comment {
 	var merged stored.Comment
 	for _, s := range all {
 		last := len(merged.Sections) - 1
+		namedLater := func(o stored.Section) bool { return o.Job > 0 && o.Workflow == s.Workflow && o.Run >= s.Run }
 		switch {
 		case last >= 0 && compareJobs(merged.Sections[last], s) == 0:
 			mergeSection(&merged.Sections[last], s)
-		case s.Job < 0 && slices.ContainsFunc(all, func(o stored.Section) bool { return o.Job > 0 && o.Workflow == s.Workflow && o.Run >= s.Run }):
+		case s.Job < 0 && slices.ContainsFunc(all, namedLater):
 			// A step that could not learn its job's name gives way to a report that could.
 		default:
 			merged.Sections = append(merged.Sections, s)
@@ -62,11 +63,18 @@ func mergeSection(s *stored.Section, other stored.Section) {
 		}
 	}
 	// The failure may be reported after the pass that followed it.
-	if g := other.Green; g != nil && laterThan(*g, s.Run, s.Attempt) && !s.Resolved() && (s.Green == nil || laterThan(*g, s.Green.Run, s.Green.Attempt) || g.Resolves) {
-		green := *g
-		green.Resolves = g.Resolves && !slices.ContainsFunc(s.Failed, func(test string) bool { return !slices.Contains(other.Failed, test) })
-		s.Green = &green
+	g := other.Green
+	if g == nil || !laterThan(*g, s.Run, s.Attempt) || s.Resolved() {
+		return
 	}
+	if s.Green == nil || laterThan(*g, s.Green.Run, s.Green.Attempt) || g.Resolves {
+		s.Green = new(*g)
+		s.Green.Resolves = g.Resolves && allIn(s.Failed, other.Failed)
+	}
+}
+
+func allIn(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(name string) bool { return !slices.Contains(all, name) })
 }
 
 func laterThan(g stored.Green, run int64, attempt int) bool {
@@ -89,7 +97,8 @@ func Resolve(c stored.Comment, pass Success) stored.Comment {
 		s := &c.Sections[i]
 		mine := compareJobs(*s, pass.Section) == 0 || (s.Job < 0 && pass.Section.Job > 0 && s.Workflow == pass.Section.Workflow)
 		if mine && laterThan(green, s.Run, s.Attempt) && !s.Resolved() {
-			if green.Resolves = pass.covers(*s); green.Resolves || s.Green == nil || laterThan(green, s.Green.Run, s.Green.Attempt) {
+			green.Resolves = pass.covers(*s)
+			if green.Resolves || s.Green == nil || laterThan(green, s.Green.Run, s.Green.Attempt) {
 				s.Green = new(green)
 			}
 		}
@@ -98,9 +107,6 @@ func Resolve(c stored.Comment, pass Success) stored.Comment {
 }
 
 func (pass Success) covers(s stored.Section) bool {
-	allIn := func(failed, passed []string) bool {
-		return !slices.ContainsFunc(failed, func(name string) bool { return !slices.Contains(passed, name) })
-	}
 	stepsRan := len(pass.Steps) == 0 || allIn(s.FailedSteps, pass.Steps)
 	if len(pass.Tests) == 0 || len(s.Failed) == 0 {
 		// With no test to look for, or no results to look in, the step that failed stands for its tests.

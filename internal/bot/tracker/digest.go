@@ -254,7 +254,7 @@ func (p Planner) timesOfCause(hits []FiledHit) (times []time.Time) {
 		}
 		if hit.Issue != nil {
 			for _, issue := range p.merged(p.History.seriesOf(stored.Tracking, hit.Issue.State.Key)) {
-				maps.Copy(byKey, issue.Ledger().Marks)
+				maps.Copy(byKey, issue.Ledger().HitTimes)
 			}
 		}
 	}

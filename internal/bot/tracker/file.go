@@ -113,11 +113,11 @@ func (p Planner) openIfDeserved(o Occurrence, s series) Plan {
 		return nil
 	}
 	state.Failing = p.failing(o.Cause, seen)
-	return Plan{Open{state, []string{p.Config.Labels.Tracking, p.kindLabel(state.Failing)}, preview(o, seen[1:]...)}}
+	return Plan{Open{state, []string{p.Config.Labels.Tracking, p.kindLabel(state.Failing)}, previewLedger(o, seen[1:]...)}}
 }
 
-// preview sums up an occurrence and some earlier hits, before they are on an issue.
-func preview(o Occurrence, earlier ...stored.Sighting) []stored.Ledger {
+// previewLedger sums up an occurrence and some earlier hits, before they are on an issue.
+func previewLedger(o Occurrence, earlier ...stored.Sighting) []stored.Ledger {
 	var ledger stored.Ledger
 	addHit(&ledger, o.Hit)
 	for _, s := range earlier {
@@ -199,7 +199,7 @@ func (p Planner) placeInInbox(left []Occurrence) Plan {
 	inbox := p.History.seriesOf(stored.Inbox, key).head()
 	if inbox == nil {
 		state := stored.Issue{Kind: stored.Inbox, Key: key, Opened: p.Now, OpenedBy: o.Hit.Run}
-		return Plan{Open{state, []string{p.Config.Labels.Tracking}, preview(o)}}
+		return Plan{Open{state, []string{p.Config.Labels.Tracking}, previewLedger(o)}}
 	}
 	if !inbox.takesComments() {
 		return p.rollOver(inbox, o)
@@ -222,5 +222,5 @@ func (p Planner) rollOver(old *Issue, o Occurrence) Plan {
 	labels := slices.DeleteFunc(slices.Clone(old.Labels), func(name string) bool {
 		return name == p.Config.Labels.Stale || name == p.Config.Labels.Rotten
 	})
-	return Plan{Open{state, labels, append(preview(o), append(p.update(old).Earlier, old.Ledger())...)}}
+	return Plan{Open{state, labels, append(previewLedger(o), append(p.update(old).Earlier, old.Ledger())...)}}
 }

@@ -127,7 +127,7 @@ func (s series) has(key string) bool {
 func hitTimes(issues []*Issue) []time.Time {
 	var times []time.Time
 	for _, issue := range issues {
-		for _, unix := range issue.Ledger().Marks {
+		for _, unix := range issue.Ledger().HitTimes {
 			times = append(times, time.Unix(unix, 0).UTC())
 		}
 	}

@@ -65,7 +65,7 @@ func (i *Issue) checkpoint() stored.Checkpoint {
 }
 
 func (i *Issue) has(key string) bool {
-	_, found := i.Ledger().Marks[key]
+	_, found := i.Ledger().HitTimes[key]
 	return found
 }
 
@@ -77,8 +77,8 @@ func (i *Issue) Thread() (skipped int, comments []Comment) {
 	return i.thread.skipped, i.thread.comments
 }
 
-// Doubt has the comments read again before they are next relied on.
-func (i *Issue) Doubt() { i.outdated = true }
+// MarkOutdated has the comments read again before they are next relied on.
+func (i *Issue) MarkOutdated() { i.outdated = true }
 
 // catchUp returns the read that brings the ledger up to date, if one is needed.
 func (i *Issue) catchUp() Plan {
@@ -172,18 +172,18 @@ func addEntry(l *stored.Ledger, e stored.Entry) (fresh bool) {
 
 func addHit(l *stored.Ledger, hit stored.Hit) (fresh bool) {
 	key := hit.Key()
-	if _, known := l.Marks[key]; known {
+	if _, known := l.HitTimes[key]; known {
 		// A step's comment has been rewritten for the finished job.
 		at := slices.IndexFunc(l.Recent, func(s stored.Sighting) bool { return s.Provisional && s.Key() == key })
 		if at >= 0 && !hit.Provisional {
-			l.Recent[at], l.Marks[key] = hit.Sighting, hit.Time.Unix()
+			l.Recent[at], l.HitTimes[key] = hit.Sighting, hit.Time.Unix()
 		}
 		return false
 	}
-	if l.Marks == nil {
-		l.Marks = map[string]int64{}
+	if l.HitTimes == nil {
+		l.HitTimes = map[string]int64{}
 	}
-	l.Marks[key] = hit.Time.Unix()
+	l.HitTimes[key] = hit.Time.Unix()
 	l.Recent = append(l.Recent, hit.Sighting)
 	if hit.Retried {
 		l.Passed = append(l.Passed, key)
@@ -260,7 +260,7 @@ func newestFirst(a, b stored.Sighting) int {
 }
 
 func cloneLedger(l stored.Ledger) stored.Ledger {
-	l.Marks, l.Recent = maps.Clone(l.Marks), slices.Clone(l.Recent)
+	l.HitTimes, l.Recent = maps.Clone(l.HitTimes), slices.Clone(l.Recent)
 	l.Passes, l.Passed = slices.Clone(l.Passes), slices.Clone(l.Passed)
 	l.Tests, l.Jobs, l.Images, l.Lanes = maps.Clone(l.Tests), maps.Clone(l.Jobs), maps.Clone(l.Images), maps.Clone(l.Lanes)
 	return l

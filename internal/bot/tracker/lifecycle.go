@@ -11,8 +11,8 @@ import (
 // staleWarning is how long before an issue goes stale the digest names it.
 const staleWarning = 7 * Day
 
-// Sweep plans the upkeep of every issue: repairs, the closing of past months' inboxes, and ageing.
-func (p Planner) Sweep() Plan {
+// Maintain plans the upkeep of every issue: repairs, the closing of past months' inboxes, and ageing.
+func (p Planner) Maintain() Plan {
 	return first(
 		func() Plan { return firstOf(p.History.everySeries(stored.Inbox), p.maintainInbox) },
 		func() Plan {
@@ -187,7 +187,7 @@ type Ageing struct {
 	Stale bool
 }
 
-// Ageing lists the issues that are stale or about to be, once the plan from Sweep is empty.
+// Ageing lists the issues that are stale or about to be, once the plan from Maintain is empty.
 func (p Planner) Ageing() []Ageing {
 	var list []Ageing
 	for _, s := range p.History.everySeries(stored.Tracking) {

@@ -11,19 +11,22 @@ import (
 
 var (
 	// fillerWords are in the names and the messages of all tests.
-	fillerWords = strings.Fields(`actual after all are as assertion at be been before but by can condition context could deadline did does equal err
-		error errors exceeded expect expected fail failed fails failure false found from get got has have if into its must nil no not or out
-		that then this timed timeout true unexpected wait waiting want wanted was were when while will works`)
+	fillerWords = strings.Fields(`
+		actual after all are as assertion at be been before but by can condition context could deadline did does equal err error
+		errors exceeded expect expected fail failed fails failure false found from get got has have if into its must nil no not or
+		out that then this timed timeout true unexpected wait waiting want wanted was were when while will works`)
 	// harnessWords name the code that all of a suite's tests use.
-	harnessWords = strings.Fields(`client clients env fixture fixtures framework harness helper kind shared support testdata testing
-		testutil testutils wait conftest`)
+	harnessWords = strings.Fields(`
+		client clients env fixture fixtures framework harness helper kind shared support testdata testing testutil testutils wait
+		conftest`)
 	testFolders = strings.Fields(`e2e test tests integration`)
 )
 
 // subsystems ties the words of rules' ids to the usual names of the folders that hold that part of a platform. A snapshot
 // often shows only the victim of a network or a storage fault.
 var subsystems = []struct{ ruleWords, folders string }{
-	{"cni datapath addresses balancer coredns resolved", "cni network networking cilium calico kubeovn ovn flannel multus antrea metallb coredns"},
+	{"cni datapath addresses balancer coredns resolved", "cni network networking cilium calico kubeovn ovn flannel multus antrea"},
+	{"balancer coredns resolved", "metallb coredns"},
 	{"storage volume claim bucket", "storage csi cosi linstor piraeus drbd ceph rook longhorn openebs"},
 	{"kcp apiserver bootstrap join serial paced", "capi kubeadm kamaji"},
 	{"guest import", "kubevirt cdi talos"},

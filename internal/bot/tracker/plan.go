@@ -147,7 +147,7 @@ func (p Planner) countPassed(issues []*Issue) int {
 	for _, issue := range issues {
 		// Earlier releases stored passes that name no hit.
 		entries += len(issue.Ledger().Passes)
-		for key := range issue.Ledger().Marks {
+		for key := range issue.Ledger().HitTimes {
 			if passes[key] {
 				named++
 			}
@@ -224,7 +224,8 @@ func copyHits(from []*Issue, to series, match func(stored.Hit) bool) Plan {
 		_, comments := issue.Thread()
 		for _, c := range comments {
 			for _, hit := range c.Entry.Hits {
-				if match(hit) && !to.has(hit.Key()) && !slices.ContainsFunc(hits, func(h stored.Hit) bool { return h.Job == hit.Job && h.Fingerprint == hit.Fingerprint }) {
+				isSame := func(h stored.Hit) bool { return h.Job == hit.Job && h.Fingerprint == hit.Fingerprint }
+				if match(hit) && !to.has(hit.Key()) && !slices.ContainsFunc(hits, isSame) {
 					hits, sources = append(hits, hit), append(sources, issue.Number)
 				}
 			}
@@ -233,7 +234,7 @@ func copyHits(from []*Issue, to series, match func(stored.Hit) bool) Plan {
 	if len(hits) == 0 || !to.head().takesComments() {
 		return nil
 	}
-	for len(hits) > maxCopiedHits || (len(hits) > 1 && len(stored.Seal(stored.Entry{Hits: hits})) > stored.MaxBody/2) {
+	for len(hits) > maxCopiedHits || (len(hits) > 1 && len(stored.Encode(stored.Entry{Hits: hits})) > stored.MaxBody/2) {
 		hits = slices.Clip(hits[:min(len(hits)-1, maxCopiedHits)])
 	}
 	return Plan{Post{Issue: to.head(), Entry: stored.Entry{Hits: hits}, CopiedFrom: slices.Compact(sources[:len(hits)])}}

@@ -29,7 +29,7 @@ func Summarize(ledgers []stored.Ledger, now time.Time) Stats {
 	var s Stats
 	tests, jobs, images, lanes := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}
 	for _, l := range ledgers {
-		for _, unix := range l.Marks {
+		for _, unix := range l.HitTimes {
 			s.add(time.Unix(unix, 0).UTC(), now)
 		}
 		if l.First != nil && (s.First == nil || l.First.Time.Before(s.First.Time)) {

@@ -16,16 +16,20 @@ import (
 var (
 	wordPattern = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z0-9]+`)
 	// commonWords appear in the paths and the names of every project, and so tie no path to a name.
-	commonWords = strings.Fields(`a add an and api apis app application applications apps assert base bin build chart charts check ci cluster clusters
-		cmd common config configs container controller controllers core crd crds create data default deploy deployment dev e2e examples extra files for
-		github go hack helm helpers host image images in install integration internal is it job jobs k8s kube latest lib library main manager manifests
-		namespace new node of on operator package packages pkg pod pods ready release resources run script scripts secret server service set setup
-		should spec src step suite system template templates test tests the to tools types up update util utils values web with workflows yaml`)
+	commonWords = strings.Fields(`
+		a add an and api apis app application applications apps assert base bin build chart charts check ci cluster clusters cmd
+		common config configs container controller controllers core crd crds create data default deploy deployment dev e2e examples
+		extra files for github go hack helm helpers host image images in install integration internal is it job jobs k8s kube latest
+		lib library main manager manifests namespace new node of on operator package packages pkg pod pods ready release resources
+		run script scripts secret server service set setup should spec src step suite system template templates test tests the to
+		tools types up update util utils values web with workflows yaml`)
 	// genericKinds are on nearly every chain.
-	genericKinds = strings.Fields(`Pod ReplicaSet Deployment StatefulSet DaemonSet Job CronJob Service Endpoints EndpointSlice ConfigMap Secret
-		Node Namespace PersistentVolumeClaim PersistentVolume HelmRelease HelmChart Kustomization Package Ingress`)
-	dependencyFiles = strings.Fields(`go.mod go.sum go.work package.json package-lock.json yarn.lock pnpm-lock.yaml Cargo.toml Cargo.lock
-		requirements.txt poetry.lock uv.lock Pipfile.lock Gemfile.lock pom.xml Chart.lock modules.txt`)
+	genericKinds = strings.Fields(`
+		Pod ReplicaSet Deployment StatefulSet DaemonSet Job CronJob Service Endpoints EndpointSlice ConfigMap Secret Node Namespace
+		PersistentVolumeClaim PersistentVolume HelmRelease HelmChart Kustomization Package Ingress`)
+	dependencyFiles = strings.Fields(`
+		go.mod go.sum go.work package.json package-lock.json yarn.lock pnpm-lock.yaml Cargo.toml Cargo.lock requirements.txt
+		poetry.lock uv.lock Pipfile.lock Gemfile.lock pom.xml Chart.lock modules.txt`)
 	documents = []string{".md", ".rst", ".adoc", ".png", ".svg", ".jpg"}
 )
 

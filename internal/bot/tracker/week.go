@@ -49,8 +49,8 @@ type FiledHit struct {
 	Holder, ThumbsDown int
 }
 
-// StudyWeek plans the reads after which HitsIn is complete.
-func (p Planner) StudyWeek(start time.Time) Plan {
+// ReadWeek plans the reads after which HitsIn is complete.
+func (p Planner) ReadWeek(start time.Time) Plan {
 	return firstOf(p.History.Issues, func(issue *Issue) Plan {
 		if issue.State.Kind == stored.Digest || issue.State.FoldedInto != 0 {
 			return nil

@@ -14,8 +14,8 @@ import (
 
 var leadingArticle = regexp.MustCompile(`^(?:The|An?|No) `)
 
-// grounds gives the facts that an assessment rests on.
-func (s Site) grounds(f stored.Finding) string {
+// reasons gives the facts that an assessment rests on.
+func (s Site) reasons(f stored.Finding) string {
 	return sentences(
 		"**Why:**",
 		when(f.Corrected, "This comment first blamed the PR, but the same failure has since shown up without it."),
