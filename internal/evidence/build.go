@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 )
 
 // AddCluster adds an empty cluster. Path tells it from the snapshot's other clusters.
@@ -47,6 +49,9 @@ func (s *Snapshot) Link() {
 func (c *Cluster) StandIn(key Key) *Object {
 	if c.uncollected[key] == nil {
 		kind, group, _ := strings.Cut(key.Type, ".")
+		if info := kinds.Lookup(kind); group == "" && !info.Vague {
+			group = info.Group
+		}
 		c.uncollected[key] = &Object{Key: key, Kind: kind, Group: group, Cluster: c, Uncollected: true}
 		c.Uncollected = append(c.Uncollected, c.uncollected[key])
 	}

@@ -27,6 +27,8 @@ type Event struct {
 	Line int
 
 	text string
+	// group is the API group of the object, where the source gives it.
+	group string
 	// aged is set when the source gives the ages below.
 	aged              bool
 	firstAge, lastAge time.Duration
@@ -48,6 +50,9 @@ func NewEvent(doc *lazyyaml.Node) *Event {
 		ObjectUID: about.Str("uid"),
 		About:     Key{TypeOf(about.Str("kind"), about.Str("apiVersion")), about.Str("namespace"), about.Str("name")},
 		UID:       doc.Str("metadata", "uid"), File: message.File, Line: message.Line, text: message.Text,
+	}
+	if group, _, found := strings.Cut(about.Str("apiVersion"), "/"); found {
+		event.group = strings.Clone(group)
 	}
 	if doc.Get("lastSeenSeconds") != nil {
 		event.aged = true

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -82,6 +83,7 @@ func (c *Cluster) attachEvents() {
 		object := c.Get(key.Type, key.Namespace, key.Name)
 		if object == nil && key.Type != "" && key.Name != "" {
 			object = c.StandIn(key)
+			object.Group = cmp.Or(byObject[key][0].group, object.Group)
 		}
 		if object != nil {
 			object.Events = distinct(append(object.Events, byObject[key]...))

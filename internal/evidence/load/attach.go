@@ -100,28 +100,36 @@ func (o *owners) findOwner(log *foundLog) {
 
 // choose picks among namesakes: one in the given namespace or else in one that the path names, in the file's own cluster if there is one.
 func (o *owners) choose(log *foundLog, candidates []*evidence.Object, namespace string) *evidence.Object {
-	var best *evidence.Object
-	bestScore := -1
-	for _, candidate := range candidates {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(candidate *evidence.Object) bool {
 		inOtherTree := log.place.root != "" && candidate.Cluster != log.home && candidate.Cluster.Path != ""
-		if inOtherTree || namespace != "" && candidate.Namespace != "" && candidate.Namespace != namespace {
-			continue
-		}
-		score := 0
-		if len(candidates) > 1 {
-			for _, merit := range [...]bool{
-				hasWords(log.File+" "+log.named.Title, candidate.Namespace), !candidate.Uncollected, candidate.Cluster == log.home, isUnready(candidate),
-			} {
-				if score *= 2; merit {
-					score++
-				}
+		return inOtherTree || namespace != "" && candidate.Namespace != "" && candidate.Namespace != namespace
+	})
+	if len(candidates) == 0 {
+		return nil
+	}
+	if len(candidates) > 1 {
+		// A namespace's name may be part of another's, so the longest counts.
+		inPath := map[string]int{}
+		for part := range strings.SplitSeq(log.File+"/"+log.named.Title, "/") {
+			for m := range mentions(part) {
+				inPath[m.name] = len(m.name)
 			}
 		}
-		if score > bestScore {
-			best, bestScore = candidate, score
-		}
+		longest := slices.MaxFunc(candidates, func(a, b *evidence.Object) int { return inPath[a.Namespace] - inPath[b.Namespace] })
+		candidates = prefer(candidates, func(c *evidence.Object) bool { return inPath[c.Namespace] == inPath[longest.Namespace] })
+		candidates = prefer(candidates, func(c *evidence.Object) bool { return !c.Uncollected })
+		candidates = prefer(candidates, func(c *evidence.Object) bool { return c.Cluster == log.home })
+		candidates = prefer(candidates, isUnready)
 	}
-	return best
+	return candidates[0]
+}
+
+// prefer keeps the candidates that have a merit, or all of them if none has.
+func prefer(candidates []*evidence.Object, merit func(*evidence.Object) bool) []*evidence.Object {
+	if len(candidates) == 1 || !slices.ContainsFunc(candidates, merit) {
+		return candidates
+	}
+	return slices.DeleteFunc(candidates, func(c *evidence.Object) bool { return !merit(c) })
 }
 
 // isUnready breaks the tie among a workload's Pods: the log that someone collected is most likely that of the one in trouble.
@@ -132,8 +140,7 @@ func (o *owners) podOrStandIn(log *foundLog, namespace, name string) *evidence.O
 	if pod := o.choose(log, o.pods[name], namespace); pod != nil {
 		return pod
 	}
-	job := o.jobNamed(log, namespace, name[:max(0, strings.LastIndexByte(name, '-'))], workloadOf(name), name)
-	if job != nil {
+	if job := o.jobOfPod(log, namespace, name); job != nil {
 		namespace = job.Namespace
 	}
 	pod := o.homeOf(log).StandIn(evidence.Key{Type: "Pod", Namespace: namespace, Name: name})
@@ -146,6 +153,11 @@ func (o *owners) homeOf(log *foundLog) *evidence.Cluster {
 		return log.home
 	}
 	return o.mainCluster(o.snapshot)
+}
+
+// jobOfPod finds the Job that a Pod's name is made from. An indexed Job puts a number before the generated part.
+func (o *owners) jobOfPod(log *foundLog, namespace, pod string) *evidence.Object {
+	return o.jobNamed(log, namespace, pod[:max(0, strings.LastIndexByte(pod, '-'))], workloadOf(pod), pod)
 }
 
 func (o *owners) jobNamed(log *foundLog, namespace string, names ...string) *evidence.Object {
@@ -162,7 +174,7 @@ func (o *owners) jobNamed(log *foundLog, namespace string, names ...string) *evi
 func (o *owners) subjectOf(log *foundLog) *evidence.Object {
 	pod := log.Pod
 	if pod != nil && pod.Uncollected {
-		job := o.jobNamed(log, pod.Namespace, pod.Name[:max(0, strings.LastIndexByte(pod.Name, '-'))], workloadOf(pod.Name), pod.Name)
+		job := o.jobOfPod(log, pod.Namespace, pod.Name)
 		pod.Owner = cmp.Or(pod.Owner, job)
 		return job
 	}

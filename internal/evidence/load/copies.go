@@ -15,19 +15,19 @@ import (
 
 // settleTests keeps a folder under snapshots/ for a test's only if a test has its name, or Cozystack's collectors wrote it.
 func settleTests(sources []*source, tests []testlog.Test) {
-	real := map[string]bool{}
+	isTest := map[string]bool{}
 	for i := range tests {
 		for _, name := range snapshotNames(&tests[i]) {
-			real[name] = true
+			isTest[name] = true
 		}
 	}
 	for _, s := range sources {
 		if s.place.crust || s.place.role == softRedFile || s.place.cozy {
-			real[s.place.test] = true
+			isTest[s.place.test] = true
 		}
 	}
 	for _, s := range sources {
-		if s.place.test != "" && !real[s.place.test] {
+		if s.place.test != "" && !isTest[s.place.test] {
 			s.place.test, s.place.snapshot = "", ""
 		}
 	}
@@ -150,6 +150,9 @@ func summarise(s *source) *dump {
 	for _, object := range s.objects {
 		of := evidence.Key{Type: object.Type, Namespace: object.Namespace}
 		d.byListing[of] = append(d.byListing[of], object)
+		if everywhere := (evidence.Key{Type: object.Type}); of != everywhere {
+			d.byListing[everywhere] = append(d.byListing[everywhere], object)
+		}
 		d.keys[object.Key], d.uids[object.UID] = true, true
 		d.revision, d.latest = max(d.revision, object.Revision()), evidence.Latest(d.latest, object.LastChange())
 	}

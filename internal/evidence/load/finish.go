@@ -78,7 +78,7 @@ func (a *assembly) addFile(s *source) {
 	}
 	var cluster *evidence.Cluster
 	inTree := s.place.root != "" && len(s.logs) > 0 || s.place.crust
-	if inTree || len(s.objects)+len(s.events)+len(s.texts) > 0 {
+	if inTree || len(s.objects)+len(s.events)+len(s.texts)+len(s.listed) > 0 {
 		cluster = a.cluster(s.place)
 	}
 	a.add(s, snapshot, cluster)

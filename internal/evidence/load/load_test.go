@@ -5,6 +5,8 @@ import (
 	"compress/gzip"
 	"encoding/binary"
 	"fmt"
+	"maps"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -199,6 +201,53 @@ func TestListOnOneLongLine(t *testing.T) {
 		if got := len(report.Snapshots[0].Clusters[0].Objects); got != count || len(report.Gaps) > 0 {
 			t.Errorf("%s: %d objects, gaps %q", name, got, report.Gaps)
 		}
+	}
+}
+
+// Whatever order lines come in, each thing that is found must stand on the line that it names.
+func TestShuffledLinesAreQuotedTruly(t *testing.T) {
+	var lines []string
+	for _, in := range slices.Concat(inputs(t, "testdata/printed.txtar"), inputs(t, "testdata/files.txtar")) {
+		for _, name := range slices.Sorted(maps.Keys(in.files)) {
+			lines = append(lines, strings.Split(string(in.files[name].Data), "\n")...)
+		}
+	}
+	random, found := rand.New(rand.NewPCG(1, 2)), 0
+	for range 300 {
+		var text []string
+		for range 12 {
+			from := random.IntN(len(lines) - 20)
+			text = append(text, lines[from:from+random.IntN(20)]...)
+		}
+		expect := func(line int, part string) {
+			if found++; line < 1 || line > len(text) || !strings.Contains(text[line-1], part) {
+				t.Fatalf("%q is not on line %d of:\n%s", part, line, strings.Join(text, "\n"))
+			}
+		}
+		for _, snapshot := range read(t, fstest.MapFS{"a.log": {Data: []byte(strings.Join(text, "\n"))}}).Snapshots {
+			for _, cluster := range snapshot.Clusters {
+				for _, object := range cluster.Objects {
+					expect(object.Get("metadata", "name").Line, object.Name[:1])
+					for _, event := range object.Events {
+						expect(event.Line, strings.Fields(event.Message)[0])
+					}
+				}
+			}
+		}
+	}
+	if found < 300 {
+		t.Errorf("only %d things were found", found)
+	}
+}
+
+func TestEmptyAndWholeListsAreCollected(t *testing.T) {
+	pod := `{"kind":"Pod","metadata":{"name":"a","namespace":%q,"uid":"u"}}`
+	cluster := read(t, fstest.MapFS{
+		"shop/services.json": {Data: []byte(`{"kind":"ServiceList","apiVersion":"v1","items":[]}`)},
+		"pods.json":          {Data: fmt.Appendf(nil, `{"kind":"List","items":[`+pod+","+pod+"]}", "kube-system", "other")},
+	}).Snapshots[0].Clusters[0]
+	if !cluster.Collected("Service", "shop") || !cluster.Collected("Pod", "shop") || cluster.Collected("Service", "other") {
+		t.Error("the listings are not marked as they were collected")
 	}
 }
 
