@@ -33,7 +33,7 @@ lost:
   from: complaint(self).time
   to: back.time
   what: The test has failed, and it is not ready yet
-summary: '{{self}} was ready at {{back.time}}, {{back.time > complaint(self).time ? string(int((back.time - complaint(self).time).getSeconds()) + 1) + "s after" : back.time > complaint(self).time - duration("3s") ? "just as" : "only shortly before"}} the test failed{{obstacle.found ? "; until then: " + obstacle.text : ""}}.'
+summary: '{{self}} was ready at {{back.time}}, {{back.time > complaint(self).time ? string(int((back.time - complaint(self).time).getSeconds()) + 1) + "s after" : back.time > complaint(self).time - duration("3s") ? "just as" : "too late for what needed it, and before"}} the test failed{{obstacle.found ? "; until then: " + obstacle.text : ""}}.'
 key: '{{self.workload}} {{obstacle.found ? obstacle.text.split(":")[0] : ""}}'
 fallback: true
 remedy: Rerun. To fix it, have the test wait for it, or wait longer; or shorten what held it up.

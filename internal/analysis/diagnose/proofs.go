@@ -20,6 +20,9 @@ type proof struct {
 	shows string
 }
 
+// These lines only fill out another, and have no place of their own in the timeline.
+const errorBefore, logEnd = "An error just before that", "How its log ends"
+
 type proofs []proof
 
 func (all *proofs) add(quote evidence.Quote, shows string) {
@@ -71,7 +74,7 @@ func (s *suspect) addState(all *proofs, root *object) {
 		line.Focus = logs.Message(line.Text)
 		all.add(line, "The most telling line of its log")
 		for _, before := range loglines.LeadUp(root, line) {
-			all.add(before, "An error just before that")
+			all.add(before, errorBefore)
 		}
 	} else if line, found := loglines.FinalLine(root); found && health.Started(root) {
 		all.add(line, "The last line of its log, which holds no error")
@@ -100,7 +103,7 @@ func (s *suspect) addLogged(all *proofs, root *object) {
 	}
 	if trouble := s.Graph.Trouble(root); trouble != nil && trouble.Reason == "Crashed" {
 		for _, line := range loglines.Aftermath(root) {
-			all.add(line, "How its log ends")
+			all.add(line, logEnd)
 		}
 	}
 }

@@ -137,43 +137,44 @@ func (s *suspect) latent() bool {
 	})
 }
 
-// began returns when the newest of the suspect's trouble began, or the zero time if that is not known.
+// began returns when the newest of the suspect's trouble began, or when its newest victim was made. It is zero if that is not known.
 func (s *suspect) began() time.Time {
 	if at, known := s.beginnings[s]; known {
 		return at
 	}
 	var latest time.Time
-	for _, o := range slices.Concat(s.anchors, s.victims()) {
-		since := s.troubledSince(o)
-		if since.IsZero() && slices.Contains(s.anchors, o) {
-			latest = time.Time{}
-			break
+	for _, o := range s.anchors {
+		latest = evidence.Latest(latest, s.troubledSince(o))
+	}
+	for _, victim := range s.victims() {
+		if !latest.IsZero() {
+			latest = evidence.Latest(latest, victim.Created())
 		}
-		latest = evidence.Latest(latest, since)
 	}
 	s.beginnings[s] = latest
 	return latest
 }
 
 func (f *failure) troubledSince(o *object) time.Time {
-	created := o.Created()
-	if age, known := o.Age(f.Graph.Now); created.IsZero() && known && !f.Graph.Now.IsZero() {
-		created = f.Graph.Now.Add(-age)
-	}
 	trouble := f.Graph.Trouble(o)
-	if trouble == nil {
+	switch {
+	case trouble == nil:
 		return time.Time{}
+	case trouble.Reason != "Crashed" || trouble.Over() || o.Uncollected:
+		return cmp.Or(trouble.Since, o.Created())
 	}
 	// A Pod in a crash loop is Ready for a moment at each start, which resets the time of its condition.
-	const loop = 2
-	if trouble.Reason == "Crashed" && !trouble.Over() && health.Culprit(o).Status.Int("restartCount") >= loop {
-		for _, event := range o.Events {
-			if event.Reason == "BackOff" && !event.First.IsZero() {
-				return event.First.Add(-scope.Slack)
-			}
+	const startUp = time.Minute
+	since := trouble.Since
+	for _, event := range o.Events {
+		if event.Reason == "BackOff" {
+			since = evidence.Earliest(since, event.First)
 		}
 	}
-	return cmp.Or(trouble.Since, created)
+	if since.IsZero() || since.Sub(o.Created()) < startUp || len(o.Events) == 0 && health.Culprit(o).Status.Int("restartCount") > 2 {
+		return cmp.Or(o.Created(), since)
+	}
+	return since
 }
 
 // old reports whether all of the suspect's trouble was there before the test, and so is probably a leftover.

@@ -36,17 +36,17 @@ func (s *suspect) findTie() scope.Tie {
 }
 
 // admitOutsiders is for a test that waited in vain though nothing in its scope says why. The snapshot may lack the link,
-// so a controller that is down, or trouble that began during the wait, is not ruled out.
+// so a controller that is down is not ruled out. Nor is trouble that began during a wait for nothing in particular.
 func (f *failure) admitOutsiders(suspects []*suspect) {
 	explained := slices.ContainsFunc(suspects, func(s *suspect) bool { return s.tie >= scope.Used && s.saysWhy() })
 	if explained || !f.couldBeWaiting() {
 		return
 	}
-	awaited := slices.ContainsFunc(suspects, func(s *suspect) bool { return s.tie == scope.Blocking })
+	named := len(f.Window.Targets)+len(f.Window.Absent) > 0
 	for _, s := range suspects {
 		controller := slices.ContainsFunc(s.anchors, scope.NamedLikeController) && s.level() == health.Failing
 		began := s.began()
-		coincides := !awaited && s.level() > health.Faint && (began.IsZero() || !began.Before(f.Window.WaitBegan()))
+		coincides := !named && s.level() > health.Faint && (began.IsZero() || !began.Before(f.Window.WaitBegan()))
 		if s.tie == scope.None && (controller || coincides) {
 			s.tie = scope.Possible
 		}

@@ -73,8 +73,9 @@ func (s *suspect) moments() []verdict.Moment {
 		lane = "Test " + s.Test.Name
 	}
 	for _, proof := range s.proofs() {
-		// What a recording's states prove is among the transitions.
-		if proof.Clock == "job log" && !s.ofTest() || proof.Clock == recordingSource {
+		// The test's failure and a recording's states have rows of their own.
+		elsewhere := proof.Clock == "job log" && !s.ofTest() || proof.Clock == recordingSource
+		if elsewhere || proof.shows == errorBefore || proof.shows == logEnd {
 			continue
 		}
 		moment := verdict.Moment{Time: proof.Time, Object: cmp.Or(s.speaker(proof.File, proof.Line), lane), What: excerpt(proof.shows, "", maxWhy), Source: proof.Clock}

@@ -28,3 +28,13 @@ func Warnings(o *Object) []*evidence.Event {
 	all := slices.DeleteFunc(slices.Clone(o.Events), func(event *evidence.Event) bool { return !isComplaint(event) })
 	return all[max(0, len(all)-maxWarnings):]
 }
+
+// BesideDeletion returns the fault that a Pod had before it was told to stop, or nil.
+func (h *Health) BesideDeletion(pod *Object) *Trouble {
+	trouble := h.podFault(pod)
+	if trouble == nil || trouble.Reason == "Unhealthy" || trouble.Reason == "Crashed" && Culprit(pod).Status.Int("restartCount") == 0 {
+		return nil
+	}
+	trouble.Since = pod.Created()
+	return trouble
+}

@@ -90,8 +90,16 @@ func (w *Window) current(e loglines.Error) bool {
 	if e.Time.IsZero() || !e.Log.Dated() || end.IsZero() {
 		return e.Log.InTail(logs.Line{Number: e.Line})
 	}
-	lastWord := len(e.Log.Tail) > 0 && e.Log.Tail[len(e.Log.Tail)-1].Number == e.Line && e.Time.After(w.WaitBegan()) && w.waited()
+	lastWord := len(e.Log.Tail) > 0 && e.Log.Tail[len(e.Log.Tail)-1].Number == e.Line && w.whileServing(e)
 	return lastWord || end.Sub(e.Time) <= pause+3*e.Time.Sub(e.First)/2
+}
+
+// whileServing reports whether an error came during the test's wait, or when its Pod was Ready and could have failed the test's call.
+func (w *Window) whileServing(e loglines.Error) bool {
+	if w.waited() {
+		return e.Time.After(w.WaitBegan())
+	}
+	return w.complaint.Error != "" && e.Time.After(e.Log.Pod.Condition("Ready").Since.Add(time.Second))
 }
 
 // notePodErrors reads the logs of the Pods in scope that have no error of their own.

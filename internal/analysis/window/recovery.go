@@ -21,6 +21,11 @@ func (w *Window) noteRecovery(o *object) {
 	routine := w.ties.Of(o) < scope.Blocking && ownedBy(o, "CronJob")
 	switch {
 	case routine, graph.Component(o) != "", trouble != nil && trouble.Over():
+	case o.Type == "Pod" && trouble != nil && trouble.Reason == "Terminating" && w.complaint.For != "delete":
+		// A rollback or a cleanup is taking away the very Pod that failed.
+		if own := w.graph.BesideDeletion(o); own != nil && own.Level == health.Failing {
+			w.graph.Note(o, own, nil)
+		}
 	case o.Uncollected:
 		w.noteGone(o)
 	case trouble != nil && (trouble.Level > health.Faint || o.Type == "Pod" && !health.PodReady(o)):

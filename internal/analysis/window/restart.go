@@ -134,6 +134,43 @@ func (w *Window) linkRecoveries() {
 	}
 }
 
+// noteUnreadyServers finds the Pods that were not up yet when another Pod gave up on them, or failed a request for want of them.
+func (w *Window) noteUnreadyServers() {
+	for _, client := range slices.Clone(w.graph.Troubled()) {
+		trouble := w.graph.Trouble(client)
+		line, found := trouble.Quote, trouble.Reason == health.LogsErrors
+		if trouble.Reason == "Crashed" && client.Str("status", "phase") == "Failed" {
+			line, found = w.graph.ErrorLine(client)
+			line.Time = cmp.Or(line.Time, trouble.Quote.Time)
+		}
+		if !found || !graph.Unreachable(line.Text) || line.Time.IsZero() || w.Known() && w.ties.Of(client) == scope.None {
+			continue
+		}
+		services := w.graph.Mentioned(client, line.Text)
+		if len(services) == 0 {
+			services = w.graph.Called(client)
+		}
+		for _, service := range services {
+			w.noteUnreadyBackends(client, service, line.Time)
+		}
+	}
+}
+
+func (w *Window) noteUnreadyBackends(client, service *object, failed time.Time) {
+	for _, server := range w.backends(service) {
+		ready := w.ready(server)
+		if !ready.Since.After(failed) {
+			return
+		}
+		if trouble := w.graph.Trouble(server); trouble == nil || trouble.Reason == health.LogsErrors {
+			why := fmt.Sprintf("became Ready %s after it was called", ready.Since.Sub(failed).Round(time.Second))
+			since := evidence.Earliest(server.Created(), failed)
+			w.noteOver(server, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: ready.Quote(), Since: since, Ended: ready.Quote()})
+		}
+		w.graph.NoteBlocker(client, server)
+	}
+}
+
 // mayHaveFailedFor keeps a container that died of its own from being put down to what it calls.
 func (w *Window) mayHaveFailedFor(o *object, blocker *health.Trouble) bool {
 	trouble := w.graph.Trouble(o)

@@ -61,6 +61,9 @@ func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Voca
 	}
 	w.noteControllerErrors()
 	w.notePodErrors()
+	if w.Timed() {
+		w.noteUnreadyServers()
+	}
 	w.noteHostErrors()
 	return w
 }
