@@ -15,7 +15,7 @@ func TestMistakes(t *testing.T) {
 		{strings.Replace(head, "flake", "flaky", 1) + "log: x", `3:8: `},
 		{strings.Replace(head, "sample", "My_Rule", 1) + "log: x", `1:5: "My_Rule" is no id`},
 		{"id: a\ntitle: A\nclass: flake\nlog: x", `the key "remedy" is missing`},
-		{head, `a rule needs "message", "log" or "when"`},
+		{head, `a rule needs "message", "log", "error" or "when"`},
 		{head + "log: (x", "5:6: regexp: missing closing )"},
 		{head + "log: x|", "5:6: this expression matches everything"},
 		{head + "log: x\nfor: pod", `6:6: "pod" is no kind`},

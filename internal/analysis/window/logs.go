@@ -242,7 +242,7 @@ func (w *Window) noteHostErrors() {
 					if exits && e.Count >= often && log.InTail(logs.Line{Number: e.Line}) {
 						why := "a service exits again and again: " + logs.Message(e.Text)
 						w.graph.Note(node, &health.Trouble{Level: health.Failing, Reason: "ServiceExits", Why: why, Quote: e.Quote, Since: e.First}, nil)
-						w.graph.NoteLogged(node, statements([]loglines.Error{e}))
+						w.graph.NoteLogged(node, []health.Statement{graph.LogStatement(e.Quote, node)})
 						w.AddTarget(node)
 					}
 				}
