@@ -29,10 +29,11 @@ func (g *Graph) podNeeds(pod *Object) []*Object {
 	if pod.Uncollected {
 		return nil
 	}
-	var said string
+	var lines strings.Builder
 	for _, statement := range g.Statements(pod) {
-		said += statement.Text + "\n"
+		lines.WriteString(statement.Text + "\n")
 	}
+	said := lines.String()
 	if !health.Scheduled(pod) {
 		return g.schedulingNeeds(pod, said)
 	}
