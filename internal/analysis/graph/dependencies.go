@@ -8,6 +8,7 @@ import (
 	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
+	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
 // Dependencies lists what an object is made of or calls, whatever its health or theirs.
@@ -34,7 +35,7 @@ func (g *Graph) Dependencies(o *Object) []*Object {
 			}
 		}
 	default:
-		found = slices.Concat(g.Uses(o), g.FormerPods(o))
+		found = slices.Concat(g.Uses(o), orphans(o), g.FormerPods(o))
 		if IsCustom(o) {
 			found = append(found, g.Controller(o))
 		}
@@ -64,6 +65,32 @@ func (g *Graph) Called(pod *Object) []*Object {
 	}
 	found = append(found, g.unreachableServices(pod)...)
 	return slices.DeleteFunc(found, func(o *Object) bool { return o == nil || slices.Contains(g.Backends(o), pod) })
+}
+
+// orphans lists the collected objects whose owner is a stand-in, as a Job is in a dump that has only its Pods and events.
+func orphans(owner *Object) []*Object {
+	if !owner.Uncollected || owner.Type == "Pod" {
+		return nil
+	}
+	return OwnedByName(owner.Cluster, owner.Key)
+}
+
+// OwnedByName lists the Pods and workloads that name an owner which was not collected.
+func OwnedByName(cluster *evidence.Cluster, owner evidence.Key) []*Object {
+	var found []*Object
+	for _, typ := range [...]string{"Deployment", "StatefulSet", "DaemonSet", "Job", "Pod"} {
+		for _, o := range cluster.In(typ, owner.Namespace) {
+			refs := o.Items("metadata", "ownerReferences")
+			named := slices.ContainsFunc(refs, func(ref *lazyyaml.Node) bool {
+				return ref.Str("name") == owner.Name && strings.EqualFold(ref.Str("kind"), owner.Type)
+			})
+			// A row of a table has no owner, and only its name tells.
+			if named || o.FromText && o.Owner == nil && typ == "Pod" && Workload(o) == owner.Name {
+				found = append(found, o)
+			}
+		}
+	}
+	return found
 }
 
 // FormerPods lists the Pods of a workload that are known only from their events or logs.

@@ -120,7 +120,7 @@ func (g *Graph) brokenParts(o *Object, depth int) []*Object {
 		return nil
 	}
 	var found []*Object
-	parts := g.parts(o)
+	parts := slices.Concat(g.parts(o), orphans(o))
 	if g.Trouble(o) == nil && g.hasNotes {
 		// A workload that was rolled back looks healthy, and its failed Pods are gone.
 		parts = slices.Concat(parts, slices.DeleteFunc(g.FormerPods(o), func(pod *Object) bool { return !g.failing(pod) }))

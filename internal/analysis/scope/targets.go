@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 )
@@ -75,6 +76,9 @@ func (s *Scope) addRef(ref testlog.Ref, selector string) {
 	}
 	if len(found) == 0 {
 		s.Absent = append(s.Absent, ref)
+		for _, cluster := range s.graph.Snapshot.Clusters {
+			s.addTargets(graph.OwnedByName(cluster, evidence.Key{Type: ref.Kind, Namespace: cmp.Or(ref.Namespace, s.home()), Name: ref.Name}))
+		}
 	}
 	if len(found) == 0 || ref.Kind == "Endpoints" || ref.Kind == "EndpointSlice" || found[0].Uncollected {
 		found = append(found, s.makers(ref, selector)...)

@@ -126,6 +126,9 @@ func (r *testRun) doing(c Complaint) Line {
 	return Line{}
 }
 
+// quotedCommand matches a command that a complaint quotes in words of its own.
+var quotedCommand = regexp.MustCompile(`\b(kubectl|helm) [^"\x60]*? -[^"\x60]*`)
+
 // aim fills in what the complaint is about: from its own words, its command, and else from what the test was doing.
 func (c *Complaint) aim(others []Line, doing Line) {
 	own := c.Message
@@ -142,7 +145,7 @@ func (c *Complaint) aim(others []Line, doing Line) {
 			}
 		}
 	}
-	called := parseCommand(c.Command.Text)
+	called := parseCommand(cmp.Or(c.Command.Text, quotedCommand.FindString(c.Line.Text)))
 	if len(c.Targets) > 0 {
 		// What a command lists by selector is already named, one by one.
 		called.targets = slices.DeleteFunc(called.targets, func(ref Ref) bool { return ref.Name == "" && c.Kind != Waited })
