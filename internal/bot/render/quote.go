@@ -63,11 +63,12 @@ func fromDecisiveClause(text, topic string) string {
 			end = starts[i+1]
 		}
 		clause := line[start:end]
-		score := 2 * min(len(faultWord.FindAllString(clause, -1)), 1)
-		for _, word := range wordStarts(clause) {
-			if slices.Contains(topicWords, word) {
-				score++
-			}
+		score := 0
+		if faultWord.MatchString(clause) {
+			score += 2
+		}
+		if slices.ContainsFunc(wordStarts(clause), func(word string) bool { return slices.Contains(topicWords, word) }) {
+			score++
 		}
 		// A clause of one or two words is a label or a value, and says little alone.
 		if score >= bestScore && len(strings.Fields(clause)) > 2 {

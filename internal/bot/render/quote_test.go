@@ -18,8 +18,8 @@ func TestALongQuotationStartsAtItsDecisiveWords(t *testing.T) {
 			"…address 10.0.0.7 is already in use",
 		},
 		{
-			"The registry cannot be reached",
-			`failed to copy: failed to do request: Get "https://registry.example/v2/app/blobs/sha256:` + digest + `": net/http: TLS handshake timeout`,
+			"The guest cannot pull its image",
+			`failed to pull image: failed to do request: Get "https://registry.example/v2/app/blobs/sha256:` + digest + `": net/http: TLS handshake timeout`,
 			"…TLS handshake timeout",
 		},
 		{
