@@ -62,7 +62,8 @@ func TestADryRunOfTheBackfillEndsWithWhatARuleWouldChange(t *testing.T) {
 	for _, rule := range []string{beltRule("flake"), beltRule("infrastructure") + "typo: 1\n"} {
 		dir := r.localRule(rule)
 		stdout, _ := r.exec(exitOK, nil, "backfill", "--dry-run", "--rules", dir)
-		results = append(results, strings.ReplaceAll(stdout[strings.Index(stdout, "Backfill went"):], dir, "DIR"))
+		_, ending, _ := strings.Cut(stdout, "Backfill went")
+		results = append(results, "Backfill went"+strings.ReplaceAll(ending, dir, "DIR"))
 	}
 	golden.File(t, "testdata/trial.txt", strings.Join(results, "\n"))
 	if writes := r.TakeWrites(); len(writes) > 0 {

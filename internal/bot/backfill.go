@@ -91,7 +91,8 @@ type Backfilled struct {
 
 // String says what was done, and what is left.
 func (r Backfilled) String() string {
-	text := fmt.Sprintf("Backfill went through %d of %s and triaged %s.", r.Done, markup.Count(r.Runs, "run"), markup.Count(r.Failures, "failed job"))
+	runs, failures := markup.Count(r.Runs, "run"), markup.Count(r.Failures, "failed job")
+	text := fmt.Sprintf("Backfill went through %d of %s and triaged %s.", r.Done, runs, failures)
 	switch resume := r.Resume.Format(time.RFC3339); {
 	case r.Resume.IsZero():
 	case r.dryRun:

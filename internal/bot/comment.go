@@ -43,7 +43,7 @@ func (c commenter) updateComment(ctx context.Context, t *triageRun, result *Resu
 		return state
 	}
 	// A failed run has left the merge queue, and a rerun would not put it back.
-	reruns := rerunner{c.session}
+	reruns := rerunner{session: c.session}
 	state, url, err := c.editComment(ctx, pull.Number, change)
 	if result.CommentURL = url; err != nil || t.origin.queued || !reruns.isDue(t, state, mine.Sections) {
 		return err
@@ -96,7 +96,8 @@ func (c commenter) pickOwn(thread github.Thread, comments []github.Comment) (own
 	for _, comment := range comments {
 		text, notes := stored.SplitComment(comment.Body)
 		saved, err := stored.Decode[stored.Comment](text)
-		// Every workflow writes as one account, and some repeat what people say. A note is an edit, or a paragraph of the bot's first comment.
+		// Every workflow writes as one account, and some repeat what people say. Text above the record is a person's note
+		// only if the comment was edited, or if it is the bot's first and the record starts a paragraph.
 		noteAbove := comment.Updated.After(comment.Created) || (len(found.comments) == 0 && startsParagraph(comment.Body, text))
 		if !c.trusts(comment.Author) || errors.Is(err, stored.ErrAbsent) || (notes.Above != "" && !noteAbove) {
 			continue
@@ -148,7 +149,9 @@ func (c commenter) commentBody(state stored.Comment, notes stored.Notes) string 
 
 // editComment applies a change to a pull request's one comment. GitHub has no compare-and-swap, and other jobs write at the
 // same time: so it writes, waits, reads again and merges, until what it reads needs no change.
-func (c commenter) editComment(ctx context.Context, number int, change func(stored.Comment) stored.Comment) (stored.Comment, string, error) {
+func (c commenter) editComment(
+	ctx context.Context, number int, change func(stored.Comment) stored.Comment,
+) (stored.Comment, string, error) {
 	thread := github.Thread{Number: number, Pull: true}
 	var state stored.Comment
 	writes, quiet, unsure := 0, 0, 0

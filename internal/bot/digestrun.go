@@ -62,6 +62,6 @@ func estimateNotice(week stored.Week) string {
 	if week.Estimated == 0 {
 		return ""
 	}
-	return "> [!NOTE]\n> The totals are provisional. To stay within GitHub's rate limit, they count " + markup.Count(week.Estimated, "run") +
-		" by conclusion alone, and not yet job by job. The next run of the digest goes on from there.\n\n"
+	return "> [!NOTE]\n> The totals are provisional. To stay within GitHub's rate limit, they count " +
+		markup.Count(week.Estimated, "run") + " by conclusion alone, and not yet job by job. The next run of the digest goes on from there.\n\n"
 }

@@ -43,7 +43,8 @@ func (r *dryRunWriter) say(action, body string) error {
 func (r *dryRunWriter) CreateIssue(_ context.Context, title, body string, labels []string) (github.Issue, error) {
 	r.issues++
 	issue := github.Issue{Number: dryRunNumbers + r.issues, Title: title, Body: body, Labels: labels, Open: true}
-	return issue, r.say(fmt.Sprintf("open an issue, here called %d, labelled %s: %s", issue.Number, strings.Join(labels, ", "), title), body)
+	action := fmt.Sprintf("open an issue, here called %d, labelled %s: %s", issue.Number, strings.Join(labels, ", "), title)
+	return issue, r.say(action, body)
 }
 
 func (r *dryRunWriter) EditIssue(_ context.Context, number int, edit github.IssueEdit) (github.Issue, error) {

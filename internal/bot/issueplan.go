@@ -148,7 +148,8 @@ func (s *issueStore) post(ctx context.Context, step tracker.Post) error {
 		body = notes.Around(body)
 	}
 	if step.Replaces != 0 {
-		return changedThread(step.Issue, unlessAbsent(s.writes.EditComment(ctx, thread, step.Replaces, body)), func(comments []tracker.Comment) []tracker.Comment {
+		err := unlessAbsent(s.writes.EditComment(ctx, thread, step.Replaces, body))
+		return changedThread(step.Issue, err, func(comments []tracker.Comment) []tracker.Comment {
 			comments[slices.IndexFunc(comments, func(c tracker.Comment) bool { return c.ID == step.Replaces })].Entry = step.Entry
 			return comments
 		})

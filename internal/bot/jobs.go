@@ -49,7 +49,8 @@ func (f jobFilter) looksE2E(job github.Job) bool {
 		return false
 	}
 	return !isHelper(job.Name) || hasStep(job, func(name string) bool {
-		return runsTests.MatchString(name) && !strings.Contains(strings.ToLower(name), "status") && (uploads || strings.Contains(strings.ToLower(name), "e2e"))
+		name = strings.ToLower(name)
+		return runsTests.MatchString(name) && !strings.Contains(name, "status") && (uploads || strings.Contains(name, "e2e"))
 	})
 }
 
@@ -142,7 +143,8 @@ func ordinal(job github.Job, jobs []github.Job) (n int) {
 // noneMatched lists what a run has, and the configuration that would pick it.
 func noneMatched(key string, found []string) string {
 	found = slices.Compact(slices.Sorted(slices.Values(found)))
-	message := fmt.Sprintf("None of this run's %s looks like an e2e one. To pick from them, keep the right lines of this in %s:\n\n%s:", key, config.Path, key)
+	message := fmt.Sprintf("None of this run's %s looks like an e2e one. To pick from them, keep the right lines of this in %s:\n\n%s:",
+		key, config.Path, key)
 	for _, name := range found {
 		message += "\n  - " + strconv.Quote(name)
 	}

@@ -15,7 +15,9 @@ var lagPauses = []time.Duration{2 * time.Second, 8 * time.Second, 20 * time.Seco
 
 // awaitComments lists a thread again for as long as GitHub counts more comments than it has listed, within bounds.
 // It returns the last listing, and how many comments that lacks.
-func (s *session) awaitComments(ctx context.Context, thread github.Thread, skipPages int, listed []github.Comment) ([]github.Comment, int, error) {
+func (s *session) awaitComments(
+	ctx context.Context, thread github.Thread, skipPages int, listed []github.Comment,
+) ([]github.Comment, int, error) {
 	issue, err := s.api.Issue(ctx, thread.Number)
 	if github.Transient(err) {
 		return nil, 0, err

@@ -83,15 +83,18 @@ func (s *session) laneOf(run github.Run, jobs []github.Job) stored.Lane {
 		return stored.PullRequest
 	case run.Event == "merge_group" || run.Event == "release" || run.Branch != s.repo.DefaultBranch:
 		return stored.OtherRef
-	case run.Event == "workflow_dispatch" && slices.ContainsFunc(s.filter.e2eJobs(jobs), func(j github.Job) bool { return version.MatchString(j.Name) }):
+	case run.Event == "workflow_dispatch" && slices.ContainsFunc(s.filter.e2eJobs(jobs), namesAVersion):
 		// Started by hand from the default branch, to test the tag that the job is named for.
 		return stored.OtherRef
-	case slices.Contains([]string{"push", "schedule", "workflow_dispatch"}, run.Event), s.config.TrustedWorkflows.Match(path.Base(run.Path)):
+	case slices.Contains([]string{"push", "schedule", "workflow_dispatch"}, run.Event),
+		s.config.TrustedWorkflows.Match(path.Base(run.Path)):
 		return stored.DefaultBranch
 	default:
 		return stored.Fork
 	}
 }
+
+func namesAVersion(job github.Job) bool { return version.MatchString(job.Name) }
 
 // originFinder finds the code that a run tested.
 type originFinder struct {
@@ -207,7 +210,8 @@ func (f originFinder) findChained(ctx context.Context, t *triageRun) (origin, er
 			return pullOrigin(pull, pull.Commit), nil
 		}
 	}
-	f.warn("cannot tell which pull request this run tested, so it counts as a fork's; if its workflow tests only the default branch, list it under `trusted-workflows`")
+	f.warn("cannot tell which pull request this run tested, so it counts as a fork's; " +
+		"if its workflow tests only the default branch, list it under `trusted-workflows`")
 	return o, f.tolerate(unlessAbsent(err))
 }
 

@@ -29,9 +29,10 @@ func TestAWeekCountedOverSeveralTriesHasTheSameTotals(t *testing.T) {
 		for i := range 90 {
 			w.wait(time.Hour)
 			jobs := []fake.Job{{Name: "e2e", Conclusion: "success", Labels: []string{fmt.Sprint("pool-", i%2)}}}
-			if i%30 == 7 {
+			switch i % 30 {
+			case 7:
 				w.triage(w.AddRun(fake.Run{Jobs: []fake.Job{red(flake)}}))
-			} else if i%30 == 9 {
+			case 9:
 				jobs[0].Conclusion = "failure"
 			}
 			w.AddRun(fake.Run{Jobs: jobs})

@@ -171,7 +171,8 @@ func testsWith(v *verdict.Verdict, status verdict.Status) (names []string) {
 
 // analyze always gives a verdict: an artifact that cannot be opened is left out, and said to be corrupt.
 func (r *triager) analyze(ctx context.Context, e *evidence, baseline []string, moreRules []triage.RuleDir) (*verdict.Verdict, error) {
-	options := triage.Options{Baseline: baseline, Rules: slices.Concat(r.rules.dirs, moreRules), Disable: r.config.Rules.Disable, Warn: r.problem}
+	rules := slices.Concat(r.rules.dirs, moreRules)
+	options := triage.Options{Baseline: baseline, Rules: rules, Disable: r.config.Rules.Disable, Warn: r.problem}
 	for paths := e.paths; len(paths) > 0; {
 		v, err := r.Analyze(ctx, paths, options)
 		if err == nil {

@@ -44,7 +44,8 @@ type action struct {
 // Run does what the workflow's event and inputs call for. It fills in the options that come from the runner.
 // An error becomes a warning, unless the workflow has asked for the step to fail.
 func Run(ctx context.Context, getenv func(string) string, stdout io.Writer, o bot.Options) error {
-	a := &action{runner: githubactions.New(githubactions.WithGetenv(getenv), githubactions.WithWriter(stdout)), outputs: map[string]string{}}
+	runner := githubactions.New(githubactions.WithGetenv(getenv), githubactions.WithWriter(stdout))
+	a := &action{runner: runner, outputs: map[string]string{}}
 	a.log, a.now = o.Log, o.Now
 	o.Warn = func(message string) { a.runner.Warningf("%s", annotation(message)) }
 	strict, err := a.flag(InputFailOnError)
@@ -105,12 +106,13 @@ func (a *action) dispatch(ctx context.Context, request bot.Request) error {
 	// An input about local evidence or the code under test shows that the step is in the run to triage.
 	inRun := a.runner.GetInput(InputPath)+a.runner.GetInput(InputSoftRed) != "" || a.jobStatus() != github.Success
 	pointed := inRun || len(request.Artifacts) > 0 || request.Pull != 0 || request.Commit != ""
+	followsRun := a.trigger.Run != nil && !inRun && request.Pull == 0 && request.Commit == ""
 	switch {
 	case mode == modeBackfill, mode == modeAuto && a.runner.GetInput(InputSince) != "":
 		return a.backfill(ctx)
 	case mode == modeDigest:
 		return a.digest(ctx)
-	case mode == modeRun, mode == modeAuto && (request.Run != 0 || (a.trigger.Run != nil && !inRun && request.Pull == 0 && request.Commit == "")):
+	case mode == modeRun, mode == modeAuto && (request.Run != 0 || followsRun):
 		if request.Run == 0 && a.trigger.Run == nil {
 			return fmt.Errorf("mode run needs a workflow_run event, or the input %s", InputRunID)
 		} else if request.Run == 0 {

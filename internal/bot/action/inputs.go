@@ -20,7 +20,9 @@ import (
 var (
 	commitPattern = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 	// usualPlaces is where test suites leave their evidence, for a step that was given none and whose job has uploaded none.
-	usualPlaces = []string{"{.,*}/cozyreport*.{tgz,tar.gz,zip}", "{.,*}/chainsaw-report.xml", "{.,*}/flaketriage-recording.gz", "_artifacts"}
+	usualPlaces = []string{
+		"{.,*}/cozyreport*.{tgz,tar.gz,zip}", "{.,*}/chainsaw-report.xml", "{.,*}/flaketriage-recording.gz", "_artifacts",
+	}
 )
 
 func (a *action) flag(name string) (bool, error) {
@@ -100,7 +102,9 @@ func (a *action) step(request bot.Request) (bot.Step, error) {
 	}
 	// GITHUB_WORKFLOW_REF is OWNER/NAME/PATH@REF.
 	file, _, _ := strings.Cut(strings.TrimPrefix(a.runner.Getenv("GITHUB_WORKFLOW_REF"), c.Repository+"/"), "@")
-	step.Known = github.Run{ID: c.RunID, Attempt: step.Attempt, Name: c.Workflow, Path: file, Event: c.EventName, Branch: c.RefName, Commit: c.SHA}
+	step.Known = github.Run{
+		ID: c.RunID, Attempt: step.Attempt, Name: c.Workflow, Path: file, Event: c.EventName, Branch: c.RefName, Commit: c.SHA,
+	}
 	var idErr, softErr, statusErr error
 	step.JobID, idErr = a.number(InputJobID)
 	step.SoftRed, softErr = a.flag(InputSoftRed)

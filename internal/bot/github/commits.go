@@ -85,6 +85,7 @@ func (c *Client) StatusTargets(ctx context.Context, commit string) ([]string, er
 	type status struct {
 		Target string `json:"target_url"`
 	}
-	targets, err := listAll(ctx, c, c.path(query(), "commits/%s/statuses", url.PathEscape(commit)), func(s status) string { return s.Target })
+	address := c.path(query(), "commits/%s/statuses", url.PathEscape(commit))
+	targets, err := listAll(ctx, c, address, func(s status) string { return s.Target })
 	return targets, explain(err, "read a commit's statuses", readStatuses)
 }

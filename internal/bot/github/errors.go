@@ -81,10 +81,11 @@ func messageOf(reply *gh.ErrorResponse) string {
 
 func fromStatus(status int, message string, needs permission) error {
 	answer := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, message))
+	lacksPermission := message == "" || strings.Contains(message, "not accessible") || strings.Contains(message, "Must have")
 	switch {
 	case status == http.StatusUnauthorized:
 		return fmt.Errorf("%w: the token is missing or not valid; set GITHUB_TOKEN (%s)", ErrRefused, answer)
-	case status == http.StatusForbidden && (message == "" || strings.Contains(message, "not accessible") || strings.Contains(message, "Must have")):
+	case status == http.StatusForbidden && lacksPermission:
 		return fmt.Errorf("%w `%s`", ErrPermission, needs)
 	case status == http.StatusNotFound, status == http.StatusGone:
 		return fmt.Errorf("%w (%s)", ErrNotFound, answer)

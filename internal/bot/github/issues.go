@@ -148,7 +148,8 @@ func (c *Client) HasLabel(ctx context.Context, name string) (bool, error) {
 // CreateLabel adds a label to the repository, unless it has one of that name.
 func (c *Client) CreateLabel(ctx context.Context, name, color, description string) error {
 	_, err := c.send(ctx, http.MethodPost, c.path(nil, "labels"), &gh.Label{Name: &name, Color: &color, Description: &description}, nil)
-	if err = explain(err, "create the label "+name, writeIssues); errors.Is(err, ErrRefused) && strings.Contains(err.Error(), "already_exists") {
+	err = explain(err, "create the label "+name, writeIssues)
+	if errors.Is(err, ErrRefused) && strings.Contains(err.Error(), "already_exists") {
 		return nil
 	}
 	return err

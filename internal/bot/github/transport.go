@@ -118,7 +118,8 @@ func rateLimitPause(resp *http.Response, body []byte, try int) (pause time.Durat
 	if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
 		return time.Duration(seconds) * time.Second, true
 	}
-	if reset, err := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && resp.Header.Get("X-RateLimit-Remaining") == "0" {
+	reset, err := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64)
+	if err == nil && resp.Header.Get("X-RateLimit-Remaining") == "0" {
 		return max(time.Until(time.Unix(reset, 0)), 0) + time.Second, true
 	}
 	if writtenTooQuickly.Match(body) {

@@ -1,7 +1,11 @@
 // Package kinds knows Kubernetes kinds by the names that kubectl takes and prints.
 package kinds
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/markup"
+)
 
 // catalogue has a line for each API group: its version, or a bare "/" after the group where that
 // varies between installations, and then its kinds. A star marks a kind without namespaces, and
@@ -78,7 +82,7 @@ func indexCatalogue() map[string]Info {
 			word, info.ClusterScoped = strings.CutPrefix(word, "*")
 			info.Kind, _, _ = strings.Cut(word, ":")
 			for name := range strings.SplitSeq(strings.ToLower(word), ":") {
-				index[name], index[plural(name)] = info, info
+				index[name], index[markup.Plural(2, name)] = info, info
 			}
 		}
 	}
@@ -119,16 +123,6 @@ func Guess(resource string) string {
 		return name
 	}
 	return strings.ToUpper(name[:1]) + singular(name)[1:]
-}
-
-func plural(word string) string {
-	switch {
-	case strings.HasSuffix(word, "s"):
-		return word + "es"
-	case strings.HasSuffix(word, "y") && !strings.HasSuffix(word, "ay"):
-		return word[:len(word)-1] + "ies"
-	}
-	return word + "s"
 }
 
 func singular(word string) string {
