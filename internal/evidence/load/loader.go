@@ -97,7 +97,7 @@ func (l *loader) Visit(file archive.File) error {
 		first, _, _ := strings.Cut(strings.TrimSpace(string(head)), "\n")
 		l.gap("The collector reports trouble in `%s`: %s", file.Path, first)
 	case softRedFile:
-	default:
+	case anyFile, aside:
 		return l.readByContent(s, head, file.From != nil)
 	}
 	return nil

@@ -16,6 +16,8 @@ import (
 const (
 	// maxPreamble is how many lines of titles, prompts and warnings may stand around objects that a file was made to hold.
 	maxPreamble = 10
+	// longLog is the length from which the records of a structured log are no longer searched for kubectl's output.
+	longLog = 1000
 	// parsedPerByte is the memory that kubectl's text takes once it is parsed.
 	parsedPerByte = 8
 )
@@ -45,7 +47,7 @@ func (l *loader) readMixed(s *source, mode transcript.Mode, startsWithObjects bo
 	var err error
 	for number := 1; err == nil; number++ {
 		var line []byte
-		line, err = l.readLine(func(start []byte) bool { return !scanner.Ignores(start) })
+		line, err = l.readLine(func(start []byte) bool { return !scanner.Ignores(start, false) })
 		if len(line) == 0 && err != nil {
 			break
 		}
@@ -57,7 +59,7 @@ func (l *loader) readMixed(s *source, mode transcript.Mode, startsWithObjects bo
 			file.finish(true, false)
 			return file.err
 		}
-		if scanner.Ignores(line) {
+		if scanner.Ignores(line, file.others > longLog && logs.IsRecord(line)) {
 			file.others++
 			l.builder.Add(number, line[:min(len(line), logs.MaxLine)])
 		} else {

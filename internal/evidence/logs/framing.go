@@ -105,6 +105,13 @@ func IsEntry(line []byte) bool {
 	return stamp != nil || isStructured(line) || !journalTime(line).IsZero() || bytes.HasPrefix(line, []byte("time="))
 }
 
+// IsRecord reports whether a line is a structured logger's, after any timestamp. Few such lines hold anything but their message.
+func IsRecord(line []byte) bool {
+	_, payload := cutPrefix(line)
+	return isKlog(payload) || bytes.HasPrefix(payload, []byte(`{"level":`)) || bytes.HasPrefix(payload, []byte(`{"ts":`)) ||
+		bytes.HasPrefix(payload, []byte(`{"time":`)) || bytes.HasPrefix(payload, []byte("time="))
+}
+
 // runtimeLines undoes what a container runtime does to the lines that it stores: Docker's JSON, and the cutting of long lines.
 type runtimeLines struct {
 	// partial holds the pieces so far, after the first one's time.

@@ -3,6 +3,7 @@ package transcript
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kubectl"
@@ -51,20 +52,21 @@ var markers = [][]byte{
 }
 
 // Ignores reports whether the Scanner would only hand the line to Other. It spares most lines of a long log any other work.
-func (s *Scanner) Ignores(line []byte) bool {
-	if s.block != nil || s.opening != nil || s.log != nil || s.diff.open || s.commands.waiting() || s.mode != Script || len(line) == 0 {
+// plain says that the caller knows the line to start nothing.
+func (s *Scanner) Ignores(line []byte, plain bool) bool {
+	busy := s.block != nil || s.opening != nil || s.log != nil || s.diff.open || s.commands.waiting()
+	if busy || s.mode != Script || len(line) == 0 || !plain && mayStart(line) {
 		return false
-	}
-	if bytes.IndexByte([]byte("{[:"), line[len(line)-1]) >= 0 || bytes.IndexByte([]byte("=-#*>+$"), line[0]) >= 0 {
-		return false
-	}
-	for _, marker := range markers {
-		if bytes.Contains(line, marker) {
-			return false
-		}
 	}
 	s.others++
 	return true
+}
+
+func mayStart(line []byte) bool {
+	if strings.IndexByte("{[:", line[len(line)-1]) >= 0 || strings.IndexByte("=-#*>+$", line[0]) >= 0 {
+		return true
+	}
+	return slices.ContainsFunc(markers, func(marker []byte) bool { return bytes.Contains(line, marker) })
 }
 
 // opens returns nil for a line that can start no block.
