@@ -114,6 +114,9 @@ func (a *assembly) complete(snapshot *evidence.Snapshot) {
 	snapshot.Link()
 	a.attachLogs(snapshot)
 	snapshot.SettleTime(a.testsEnd)
+	if at := slices.IndexFunc(snapshot.Logs, isUndatedControllerLog); at >= 0 {
+		a.gap("No times could be read in `%s`, so its silence proves nothing.", snapshot.Logs[at].File)
+	}
 	misdated := slices.DeleteFunc(slices.Clone(snapshot.Logs), func(log *evidence.Log) bool { return !log.Misdated })
 	switch len(misdated) {
 	case 0:
@@ -122,6 +125,10 @@ func (a *assembly) complete(snapshot *evidence.Snapshot) {
 	default:
 		a.gap("The times in %d logs, such as `%s`, do not fit the snapshot's, so they were not used.", len(misdated), misdated[0].File)
 	}
+}
+
+func isUndatedControllerLog(log *evidence.Log) bool {
+	return log.End.IsZero() && !log.Misdated && len(log.Reconciles) > 0
 }
 
 // addTexts parses kubectl's text for a cluster, all at once: one file may say what another leaves out.

@@ -27,8 +27,16 @@ type foundLog struct {
 const maxStreams = 2000
 
 func framingOf(head []byte, file string) logs.Framing {
-	return logs.FramingOf(head, func(word string) bool {
-		return looksGenerated(word) || ordinal.MatchString(word) || slices.Contains(strings.FieldsFunc(file, isHardBreak), word)
+	return logs.FramingOf(head, func(word string) int {
+		switch {
+		case looksGenerated(word):
+			return 3
+		case ordinal.MatchString(word):
+			return 2
+		case slices.Contains(strings.FieldsFunc(file, isHardBreak), word):
+			return 1
+		}
+		return 0
 	})
 }
 

@@ -27,7 +27,7 @@ type Builder struct {
 	tail       [tailLines]heldLine
 	tailed     int
 	inUsage    bool
-	stored     runtimeLines
+	stored     storedLines
 	joined     heldLine
 	candidates []int
 }
@@ -212,6 +212,7 @@ func (b *Builder) Finish() *Digest {
 	})
 	b.reconciles.finish(digest)
 	clear(b.errors)
+	b.stored = storedLines{partial: b.stored.partial}
 	b.digest, b.tailed, b.inUsage = &Digest{}, 0, false
 	return digest
 }

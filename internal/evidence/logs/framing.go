@@ -3,9 +3,6 @@ package logs
 import (
 	"bytes"
 	"regexp"
-	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // Stream names the container that wrote a line of a file in which several may have.
@@ -45,8 +42,8 @@ var (
 	sternNotice = regexp.MustCompile(`^[+-] (?:\S+ )?\S+ › \S+$`)
 )
 
-// FramingOf tells a file's framing from its start. isPod says whether a word is likely to be a Pod's name.
-func FramingOf(head []byte, isPod func(string) bool) Framing {
+// FramingOf tells a file's framing from its start. likeness says how much a word looks like a Pod's name, from 0 up.
+func FramingOf(head []byte, likeness func(string) int) Framing {
 	if bytes.HasPrefix(head, []byte("[pod/")) {
 		return podPrefix
 	}
@@ -54,30 +51,33 @@ func FramingOf(head []byte, isPod func(string) bool) Framing {
 	if len(head) == 0 || head[0] != '+' && head[0]-'a' >= 26 {
 		return Unframed
 	}
+	best, bestFit := Unframed, 0
 	for _, framing := range [...]Framing{stern, sternWithNamespace} {
-		if framing.fits(head, isPod) {
-			return framing
+		if fit := framing.fit(head, likeness); fit > bestFit {
+			best, bestFit = framing, fit
 		}
 	}
-	return Unframed
+	return best
 }
 
-// fits wants the same names on several lines, since a sentence can start with any two words.
-func (f Framing) fits(head []byte, isPod func(string) bool) bool {
-	streams, lines, named := map[Stream]bool{}, 0, false
+// fit wants the same names on several lines, since a sentence can start with any two words.
+func (f Framing) fit(head []byte, likeness func(string) int) (fit int) {
+	streams, lines := map[Stream]bool{}, 0
 	for line := range bytes.Lines(head) {
+		lines++
 		if line = bytes.TrimSpace(line); sternNotice.Match(line) {
-			lines++
 			continue
 		}
 		stream, _ := f.Cut(line)
 		if stream.Pod == "" {
-			return false
+			return 0
 		}
-		streams[stream], named = true, named || isPod(stream.Pod)
-		lines++
+		streams[stream], fit = true, max(fit, likeness(stream.Pod))
 	}
-	return named && len(streams) < lines
+	if len(streams) == lines {
+		return 0
+	}
+	return fit
 }
 
 // Cut splits a line into its container and its text. The Stream is zero for a line that names none.
@@ -110,50 +110,4 @@ func IsRecord(line []byte) bool {
 	_, payload := cutPrefix(line)
 	return isKlog(payload) || bytes.HasPrefix(payload, []byte(`{"level":`)) || bytes.HasPrefix(payload, []byte(`{"ts":`)) ||
 		bytes.HasPrefix(payload, []byte(`{"time":`)) || bytes.HasPrefix(payload, []byte("time="))
-}
-
-// runtimeLines undoes what a container runtime does to the lines that it stores: Docker's JSON, and the cutting of long lines.
-type runtimeLines struct {
-	// partial holds the pieces so far, after the first one's time.
-	partial heldLine
-}
-
-// join returns the next whole line and its number, or 0 while there is none.
-func (r *runtimeLines) join(number int, line []byte) (int, []byte) {
-	start, piece, partial, framed := r.split(line)
-	if !framed {
-		return number, line
-	}
-	if r.partial.number == 0 {
-		r.partial = heldLine{number, append(r.partial.text[:0], start...)}
-	}
-	if len(r.partial.text) < MaxLine {
-		r.partial.text = append(r.partial.text, piece...)
-	}
-	if partial {
-		return 0, nil
-	}
-	return r.flush()
-}
-
-func (r *runtimeLines) flush() (int, []byte) {
-	number := r.partial.number
-	r.partial.number = 0
-	return number, r.partial.text
-}
-
-// split returns a stored line's time with a space after it, and its text.
-func (r *runtimeLines) split(line []byte) (start, piece []byte, partial, framed bool) {
-	if bytes.HasPrefix(line, []byte(`{"log":"`)) {
-		fields := gjson.GetManyBytes(line, "log", "time", "stream")
-		text, whole := strings.CutSuffix(fields[0].Str, "\n")
-		return []byte(fields[1].Str + " "), []byte(strings.TrimSuffix(text, "\r")), !whole, fields[1].Exists() && fields[2].Exists()
-	}
-	stamp, payload := cutPrefix(line)
-	tag := line[len(stamp) : len(line)-len(payload)]
-	partial = bytes.HasSuffix(tag, []byte(" P "))
-	if partial || r.partial.number != 0 && len(tag) > 1 {
-		return line[:len(stamp)+1], payload, partial, true
-	}
-	return nil, nil, false, false
 }
