@@ -77,7 +77,7 @@ func (a assessor) describePull(ctx context.Context, t *triageRun, f *stored.Find
 	}
 	// A merge queue's run also holds the pull requests ahead of this one, so a pass without it does not single it out.
 	if tracker.NeedsGreenRun(*f) && !t.inMergeQueue() {
-		greenErr = passFinder{a.session, a.issues}.describe(ctx, t, f, c)
+		greenErr = passFinder(a).describe(ctx, t, f, c)
 	}
 	return errors.Join(changed.err, repeatsErr, greenErr)
 }

@@ -39,7 +39,7 @@ func (d digester) digest(ctx context.Context, triager *triager) (Published, erro
 		return published, errors.Join(faults, err)
 	}
 	earlier := slices.DeleteFunc(d.issues.history.StoredWeeks(), func(w stored.Week) bool { return !w.Start.Before(weeks[0].Start) })
-	allWeeks := append(earlier, weeks...)
+	allWeeks := slices.Concat(earlier, weeks)
 	digest := d.issues.planner().Digest(allWeeks, hits, wrong)
 	d.issues.digestText = estimateNotice(weeks[len(weeks)-1]) + d.site.Digest(digest)
 	published.Markdown = d.issues.digestText
