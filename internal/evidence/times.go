@@ -13,6 +13,9 @@ func (s *Snapshot) SettleTime(testsEnd time.Time) {
 		s.eachObject(func(o *Object) { s.Time = Latest(s.Time, Latest(o.LastChange(), o.timeByAge())) })
 	}
 	near, ofObjects := cmp.Or(s.Time, testsEnd), s.Time
+	if near.IsZero() {
+		near = s.lastDatedLine()
+	}
 	for _, log := range s.Logs {
 		if near := cmp.Or(near, log.End); !near.IsZero() {
 			log.SetYear(near)
@@ -23,6 +26,15 @@ func (s *Snapshot) SettleTime(testsEnd time.Time) {
 		}
 	}
 	s.dateAges(testsEnd)
+}
+
+func (s *Snapshot) lastDatedLine() (latest time.Time) {
+	for _, log := range s.Logs {
+		if log.Dated() {
+			latest = Latest(latest, log.End)
+		}
+	}
+	return latest
 }
 
 func (s *Snapshot) eachObject(visit func(*Object)) {

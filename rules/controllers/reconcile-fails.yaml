@@ -8,7 +8,7 @@ when:
   - check: self.group.contains(".") && size(errors) > 0 && errors[0].count >= 3 && errors[0].lasted >= duration("15s") && size(blockers(self)) == 0
     says: Its controller fails on it again and again
     quote: errors[0]
-  - check: '!errors.exists(e, e.text.matches("(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|reset by peer|EOF|too many|rate limit|not (yet )?(ready|found|available)|waiting|already|conflict|in progress|try again|etcdserver|\\b50[0234]\\b"))'
+  - check: '!errors.exists(e, mayPass(e) || e.text.contains("not found"))'
     otherwise: The error is one that may pass.
 summary: '{{errors[0].object}} fails on {{self}} {{errors[0].count}} times over {{errors[0].lasted}}: `{{errors[0]}}`.'
 key: '{{self.kind}} {{stableMessage(errors[0].text)}}'

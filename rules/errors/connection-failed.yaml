@@ -11,6 +11,7 @@ passed:
   class: flake
   remedy: Rerun. To fix it, retry the call until the server answers.
 persisted:
-  class: undetermined
+  class: defect
+  outcome: suspected
 fallback: true
 remedy: Check that something listens at that address, and that no policy or wrong port stands in the way.

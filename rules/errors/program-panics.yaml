@@ -5,5 +5,7 @@ about: A server or controller that recovers from a panic stays Ready, and fails 
 error: 'panic: runtime error|nil pointer dereference|Observed a panic|panic serving |index out of range \[|assignment to entry in nil map|interface conversion: '
 subject: match.object
 key: '{{match.object.label}}{{self.kind == "Test" ? self.label : ""}}'
+passed:
+  class: defect
 fallback: true
 remedy: Follow the stack trace after the quoted line to the first frame in this repository.

@@ -1,9 +1,7 @@
 id: probe-kills-each-start
 title: A probe kills the container before it has started up
-class: undetermined
-about: >-
-  The container logs no error, and is killed each time before it answers. A busy machine does that now and then, and a change
-  that slows the start does it every time.
+class: defect
+about: The container logs no error, and every start is killed before it answers.
 for: [Pod]
 let:
   failing: 'probes(self).filter(p, p.reason != "Readiness" && p.status == "failing" && p.text.matches("refused|statuscode: 503"))'
@@ -17,12 +15,10 @@ when:
     says: How far it got
   - check: '!dying(self, "(?i)listening|serving").found'
     otherwise: It had started up before it was killed.
+  - check: container(self).count >= 2 || missing(self, "It has been killed only once, as a busy machine may cause too.")
 summary: The {{failing[0].reason.lowerAscii()}} probe of {{self}} allows {{failing[0].lasted}}, and kills it each time before it has started up.
 key: '{{self.workload}}'
-passed:
-  class: flake
-  remedy: Rerun. To fix it, give the container a startup probe with a generous budget.
 fallback: true
 unlike: [probe-too-strict]
 remedy: >-
-  Give the container a startup probe with a generous budget. If the change makes it start more slowly, a rerun will not help.
+  Give the container a startup probe with a generous budget. Look for a change that makes it start more slowly.

@@ -8,6 +8,8 @@ when:
     says: 'It {{trouble(self).reason == "Unhealthy" ? "stops answering" : "exits"}}'
     quote: trouble(self)
   - check: self.gone || container(self).count <= 3 || missing(self, "It has restarted many times, which a fault in its settings would cause too.")
+  - check: '!erred(self, "panic|nil pointer").found'
+    otherwise: It panicked, which the same work will make it do again.
 supports:
   - check: trouble(self).reason == "Crashed" && lastWords(self).found
     says: Its last words

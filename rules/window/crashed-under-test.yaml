@@ -13,7 +13,7 @@ when:
     quote: exit(self)
   - check: size(blockers(self)) == 0 && (exit(self).lasted >= duration("15s") || complaint(self).status == "")
     otherwise: It only failed to start, or waited for something else.
-  - check: (words.found || missing(self, "The log of the container that died was not collected.")) && !words.text.matches("(?i)refused|time(d )?out|deadline|no such host|not ready|unavailable|leader ?election|renew lease|stopped leading|etcdserver")
+  - check: (words.found || missing(self, "The log of the container that died was not collected.")) && !mayPass(words)
     says: Its last words
     quote: words
     otherwise: Its last words are about something else that did not answer.

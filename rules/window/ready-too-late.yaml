@@ -14,7 +14,7 @@ when:
     says: 'It {{trouble(self).reason == "Crashed" ? "fails as it starts" : "is not ready in time"}}'
     quote: 'obstacle.found ? obstacle : trouble(self)'
     otherwise: Nothing became ready only after the test had failed.
-  - check: trouble(self).reason != "Crashed" || !self.gone && exit(self).lasted < duration("15s") && back.time > complaint(self).time - duration("2s") && (complaint(self).status != "" || words.text.matches("(?i)refused|time(d )?out|no such host|not ready|unavailable"))
+  - check: trouble(self).reason != "Crashed" || !self.gone && exit(self).lasted < duration("15s") && back.time > complaint(self).time - duration("2s") && (complaint(self).status != "" || mayPass(words))
     otherwise: 'It did not merely fail to start: it died while the test used it.'
   - check: complaint(self).lasted == duration("0s") || size(delays) == 0
     otherwise: Its probe does not begin before the wait has ended.

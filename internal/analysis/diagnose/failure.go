@@ -50,6 +50,9 @@ func hasObjects(snapshot *evidence.Snapshot) bool {
 	return slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool { return len(c.Objects) > 0 })
 }
 
+// isCapture tells a collector's snapshot from the stand-ins that a few loose logs give.
+func isCapture(c *evidence.Cluster) bool { return len(c.Objects) > 0 || c.Path != "" }
+
 func passed(report *evidence.Report) bool {
 	return report.Results.Passed && !report.Results.Failed && !slices.ContainsFunc(report.Snapshots, func(s *evidence.Snapshot) bool { return s.SoftRed })
 }
@@ -62,7 +65,7 @@ func failuresOf(report *evidence.Report) []*failure {
 	var captured, general []*evidence.Snapshot
 	for _, snapshot := range report.Snapshots {
 		switch {
-		case snapshot.Test != "" && (len(snapshot.Clusters) > 0 || snapshot.SoftRed):
+		case snapshot.Test != "" && (slices.ContainsFunc(snapshot.Clusters, isCapture) || snapshot.SoftRed):
 			captured = append(captured, snapshot)
 		case snapshot.Test == "" && (hasObjects(snapshot) || len(snapshot.Logs) > 0):
 			general = append(general, snapshot)

@@ -49,7 +49,7 @@ func (s *suspect) aliases() []string {
 	if s.finding == nil || len(s.anchors) == 0 {
 		return nil
 	}
-	if roots := s.Graph.Roots(s.anchor()); len(roots) > 0 && (s.outcome == verdict.Identified || s.finding.Rule.Error != "") {
+	if roots := s.Graph.Roots(s.anchor()); len(roots) > 0 && (s.outcome == verdict.Identified || s.finding.Rule.Error != "" || s.finding.Rule.Fallback) {
 		return []string{s.bareFingerprint(roots[0])}
 	}
 	return nil

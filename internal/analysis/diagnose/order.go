@@ -21,7 +21,7 @@ var order = []comparison{
 	{"says why something in the test's scope failed", func(s *suspect) int { return count(s.saysWhy()) }},
 	{"is more closely tied to the test", func(s *suspect) int { return int(s.tie) }},
 	{"is not in the green run", func(s *suspect) int { return count(!s.inBaseline) }},
-	{"began during the test", func(s *suspect) int { return count(!s.old()) }},
+	{"began during the test", func(s *suspect) int { return count(!s.old() || s.Window.Start.IsZero()) }},
 	{"is better proved", func(s *suspect) int { return certainty(s.outcome) }},
 	{"is a defect", func(s *suspect) int { return count(s.outcome == verdict.Identified && s.class() == verdict.Defect) }},
 	{"is a fault, and not an error that a fault leads to", func(s *suspect) int { return count(!s.ofTest()) + count(!s.ofTest() && !s.logsOnly()) }},

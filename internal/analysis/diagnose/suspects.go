@@ -167,11 +167,11 @@ func (s *suspect) symptomOf(other *suspect) string {
 	// What is only guessed from an error's words displaces nothing that is proved.
 	guess := other.finding.Rule.Error != "" && !other.proved() && s.proved()
 	switch {
-	case other.finding.Truth < s.finding.Truth && s.finding.Rule.Error == "":
+	case other.finding.Truth < s.finding.Truth && (s.finding.Rule.Error == "" || s.proved()):
 		return ""
 	case s.sharesAnchor(other) && s.generality() != other.generality():
 		outproved := s.finding.Rule.Error != "" && !s.proved() && other.proved()
-		outproves := s.finding.Rule.Error != "" && s.proved() && !s.excuses() && other.finding.Outcome == string(verdict.Suspected)
+		outproves := s.finding.Rule.Error != "" && s.proved() && other.finding.Outcome == string(verdict.Suspected)
 		if s.generality() > other.generality() && !guess && !outproves || outproved {
 			return "It gives way to " + other.String() + ", which is more particular."
 		}

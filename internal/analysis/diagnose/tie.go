@@ -3,6 +3,7 @@ package diagnose
 import (
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
@@ -20,7 +21,7 @@ func (s *suspect) findTie() scope.Tie {
 		return scope.Blocking
 	case s.ofTest(), len(s.anchors) == 0 && s.Window.Known():
 		return scope.Used
-	case !s.Window.Known() && s.old() && s.complaintStands():
+	case !s.Window.Known() && s.old() && (s.complaintStands() || s.ended()):
 		return scope.None
 	case !s.Window.Known():
 		return scope.Possible
@@ -33,6 +34,11 @@ func (s *suspect) findTie() scope.Tie {
 		}
 	}
 	return tie
+}
+
+// ended reports whether the suspect is a Pod that has failed for good, and so takes no part in what comes later.
+func (s *suspect) ended() bool {
+	return s.anchors[0].Str("status", "phase") == "Failed" && s.anchors[0].Type == "Pod"
 }
 
 // admitOutsiders is for a test that waited in vain though nothing in its scope says why. The snapshot may lack the link,
@@ -76,6 +82,8 @@ func (s *suspect) dismissal() string {
 			s.bystanders = append(s.bystanders, s)
 		}
 		return bystander
+	case s.tie < scope.Blocking && !s.Window.Silent() && !s.Window.During(s.began(), time.Time{}):
+		return "It began only after the test had failed."
 	case s.Window.Silent() && len(s.anchors) > 0 && !s.anchors[0].Deleted.IsZero():
 		return "It was deleted before the last dump."
 	case s.ofTest() || s.tie == scope.Blocking && !s.inBackground():
@@ -107,6 +115,9 @@ func (s *suspect) afterCleanup() bool {
 
 // speaksForInstallation is for a cozyreport's top level. An installation ends before any test's folder is made.
 func (s *suspect) speaksForInstallation() bool {
+	if s.tie >= scope.Used && !s.old() && !s.began().IsZero() && s.Window.During(s.began(), s.began()) {
+		return true
+	}
 	if slices.ContainsFunc(s.Report.Snapshots, func(snapshot *evidence.Snapshot) bool { return snapshot.Test != "" }) {
 		return false
 	}

@@ -90,6 +90,11 @@ func OwnedByName(cluster *evidence.Cluster, owner evidence.Key) []*Object {
 			}
 		}
 	}
+	for _, o := range cluster.Uncollected {
+		if o.Type == "Pod" && o.Name != owner.Name && Workload(o) == owner.Name && (owner.Namespace == "" || o.Namespace == owner.Namespace) {
+			found = append(found, o)
+		}
+	}
 	return found
 }
 
@@ -149,4 +154,11 @@ func IsCustom(o *Object) bool {
 		return known.Kind == "" || strings.Contains(known.Group, ".")
 	}
 	return strings.Contains(o.Group, ".")
+}
+
+// Resolvers lists the Pods of the cluster's DNS.
+func Resolvers(cluster *evidence.Cluster) []*Object {
+	return slices.DeleteFunc(slices.Clone(cluster.In("Pod", "kube-system")), func(pod *Object) bool {
+		return pod.Label("k8s-app") != clusterDNS && Workload(pod) != "coredns"
+	})
 }

@@ -71,9 +71,9 @@ func (g *Graph) unreachableServices(pod *Object) []*Object {
 	}
 	var found []*Object
 	for _, log := range loglines.CrashLogs(pod) {
-		for _, series := range log.Errors {
-			if line := series.Last(); log.InTail(line) && unreachable.MatchString(line.Text) {
-				found = append(found, g.Mentioned(pod, logs.Message(line.Text))...)
+		for _, e := range loglines.Errors(log) {
+			if log.InTail(logs.Line{Number: e.Line}) && unreachable.MatchString(e.Text) {
+				found = append(found, g.Mentioned(pod, logs.Message(e.Text))...)
 			}
 		}
 		// An init container that polls says what for, and calls that no error.

@@ -3,8 +3,11 @@ package health
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 )
 
@@ -39,7 +42,7 @@ func (h *Health) service(o *Object) *Trouble {
 	case !backends.anyReady:
 		return FieldTrouble(Faint, "NoEndpoints", "has no ready Pod", selector)
 	}
-	return cmp.Or(portMismatch(o, backends.ports), h.repeatedWarnings(o))
+	return cmp.Or(portMismatch(o, backends), h.repeatedWarnings(o))
 }
 
 // hasAddresses covers Pods that the snapshot missed.
@@ -49,8 +52,9 @@ func hasAddresses(service *Object) bool {
 }
 
 // portMismatch is the trouble of a Service none of whose ports leads to one that its Pods declare.
-func portMismatch(service *Object, declared []*lazyyaml.Node) *Trouble {
+func portMismatch(service *Object, backends *selection) *Trouble {
 	var trouble *Trouble
+	declared := backends.ports
 	for _, port := range service.Items("spec", "ports") {
 		target := port.Get("targetPort")
 		at := func(p *lazyyaml.Node) bool {
@@ -65,9 +69,31 @@ func portMismatch(service *Object, declared []*lazyyaml.Node) *Trouble {
 			trouble = FieldTrouble(Faint, "ProtocolMismatch", why, cmp.Or(port.Get("protocol"), target))
 		case target.Int() == 0:
 			trouble = FieldTrouble(Faint, "PortNameMismatch", fmt.Sprintf("sends to the port named %s, which its Pods do not have", target.Value), target)
+		case slices.ContainsFunc(backends.pods, func(pod *Object) bool { return Listening(pod, target.Value).File != "" }):
+			// A Pod need not declare a port in order to serve it.
+			return nil
 		default:
 			trouble = FieldTrouble(Faint, "PortMismatch", fmt.Sprintf("sends to port %s, which its Pods do not declare", target.Value), target)
 		}
 	}
 	return trouble
+}
+
+var listening = regexp.MustCompile(`(?i)\blisten(s|ing)\b|\bserving\b|ready to accept connections|start(ing|ed) [\w ]*server|server started`)
+
+// Listening quotes the first line in which a Pod's running containers say that they listen on a port, or on any for "".
+func Listening(pod *Object, port string) evidence.Quote {
+	for _, log := range pod.Logs {
+		for _, line := range log.Tail {
+			if !log.Previous && strings.Contains(line.Text, port) && listening.MatchString(line.Text) && namesPort(line.Text, port) {
+				return log.Quote(line)
+			}
+		}
+	}
+	return evidence.Quote{}
+}
+
+func namesPort(line, port string) bool {
+	said := line[listening.FindStringIndex(line)[0]:]
+	return port == "" || slices.Contains(strings.FieldsFunc(said, func(r rune) bool { return r < '0' || r > '9' }), port)
 }

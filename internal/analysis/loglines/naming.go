@@ -1,10 +1,12 @@
 package loglines
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
@@ -26,7 +28,31 @@ func Errors(log *evidence.Log) []Error {
 		quote.Count, quote.First = series.Count, series.Samples[0].Time
 		all[i] = Error{quote, log, series.Severity, series.Samples[0].Number}
 	}
+	all = append(all, retries(log)...)
 	slices.SortStableFunc(all, func(a, b Error) int { return a.FirstLine - b.FirstLine })
+	return all
+}
+
+var carriesError = regexp.MustCompile(`\berr(or)?"?[=:] ?"|(?i)connection refused|no such host|i/o timeout|is forbidden`)
+
+// retries lists the errors among a log's last lines that it calls a warning or less, as a program does while it means to try again.
+func retries(log *evidence.Log) []Error {
+	var all []Error
+	for _, line := range log.Tail {
+		if !strings.Contains(line.Text, "rr") && !strings.Contains(line.Text, ": ") || !logs.IsRoutine(line.Text) || !carriesError.MatchString(line.Text) {
+			continue
+		}
+		words := normalize.Message(logs.Message(line.Text))
+		at := slices.IndexFunc(all, func(e Error) bool { return normalize.Message(logs.Message(e.Text)) == words })
+		if at < 0 {
+			at = len(all)
+			all = append(all, Error{Log: log, FirstLine: line.Number})
+			all[at].First = line.Time
+		}
+		quote := log.Quote(line)
+		quote.First, quote.Count = all[at].First, all[at].Count+1
+		all[at].Quote = quote
+	}
 	return all
 }
 

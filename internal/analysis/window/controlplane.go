@@ -20,7 +20,7 @@ var apiDown = regexp.MustCompile(`etcdserver: |unable to return a response in th
 func (w *Window) noteControlPlane() {
 	var pods []*object
 	for _, cluster := range w.graph.Snapshot.Clusters {
-		pods = append(pods, cluster.In("Pod", "kube-system")...)
+		pods = slices.Concat(pods, cluster.In("Pod", "kube-system"), cluster.Uncollected)
 	}
 	pods = slices.DeleteFunc(pods, func(pod *object) bool { return graph.Component(pod) == "" })
 	for _, pod := range pods {
@@ -55,7 +55,7 @@ func (w *Window) noteOutage(pod *object) {
 	// A busy machine fails a probe now and then.
 	const blips = 2
 	warnings := slices.DeleteFunc(w.warnings(pod), func(e *evidence.Event) bool { return e.Reason != "Unhealthy" || e.Count <= blips })
-	if w.noteRestart(pod) {
+	if w.noteRestart(pod) || pod.Uncollected && w.noteLoggedRestart(pod) {
 		w.graph.Trouble(pod).Level = health.Failing
 		return
 	}

@@ -47,8 +47,23 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 			return course
 		}
 	}
-	return Course{Persisted: w.persists(o, said)}
+	return Course{Persisted: w.persists(o, said) && !w.callsOutside(o, said.Text)}
 }
+
+var localHost = regexp.MustCompile(`127\.0\.0\.1|localhost|\.svc\b|no such host|bad address|not known`)
+
+// callsOutside reports whether an error is that a host beyond the cluster does not answer. Its outage may outlast any test.
+func (w *Window) callsOutside(o *object, message string) bool {
+	if !graph.Unreachable(message) || localHost.MatchString(message) || strings.Contains(message, "robe") {
+		return false
+	}
+	if o == nil {
+		return !slices.ContainsFunc(w.Targets, func(target *object) bool { return target.Type == "Service" })
+	}
+	return len(w.graph.Mentioned(o, message)) == 0 && connects.MatchString(message)
+}
+
+var connects = regexp.MustCompile(`(?i)dial tcp|connect`)
 
 // persists reports whether an error went on for a good while, and up to the end.
 func (w *Window) persists(o *object, said health.Statement) bool {

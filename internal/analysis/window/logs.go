@@ -50,7 +50,8 @@ func (w *Window) noteControllerErrors() {
 func (w *Window) about(namespace, name string) []loglines.Error {
 	return slices.DeleteFunc(w.graph.Naming(namespace, name), func(e loglines.Error) bool {
 		// The control plane logs routine races about every object.
-		return !w.inWindow(e) || graph.Component(e.Log.Pod) != "" || w.words.Harmless(e.Text)
+		passing := e.Severity == logs.Routine && e.Count < 2
+		return passing || !w.inWindow(e) || graph.Component(e.Log.Pod) != "" || w.words.Harmless(e.Text)
 	})
 }
 
@@ -131,7 +132,7 @@ func (w *Window) bearsOnTest(pod *object, e loglines.Error) bool {
 	}
 	known := w.words.Known(logs.FullMessage(e.Text))
 	if w.graph.Trouble(pod) != nil {
-		return known || e.Severity >= logs.Error
+		return known && (e.Severity > logs.Routine || e.Count > 1) || e.Severity >= logs.Error
 	}
 	dated := !e.First.IsZero() && e.Log.Dated() && !w.End.IsZero()
 	old := dated && !w.Start.IsZero() && e.First.Before(w.Start.Add(-scope.Slack))

@@ -3,7 +3,6 @@ package window
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/scope"
 	"github.com/flaketriage/flaketriage/internal/evidence"
-	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
 
 // noteRecovery notes the trouble that an object had during the test, and has no longer.
@@ -27,14 +25,16 @@ func (w *Window) noteRecovery(o *object) {
 			w.graph.Note(o, own, nil)
 		}
 	case o.Uncollected:
-		w.noteGone(o)
+		if trouble == nil {
+			w.noteLateListener(o)
+		}
 	case trouble != nil && (trouble.Level > health.Faint || o.Type == "Pod" && !health.PodReady(o)):
 		w.noteLaterVersion(o, *trouble)
 	case o.Type == "Pod":
 		if !w.noteRestart(o) && !w.noteLate(o) {
 			w.noteLateListener(o)
 		}
-	case o.Type != "Deployment" && o.Type != "Node" && (o.Type == "Job" || w.ties.Of(o) >= scope.Needed):
+	case o.Type != "Deployment" && o.Type != "Node" && (o.Type == "Job" || w.ties.Of(o) >= scope.Needed || graph.IsCustom(o) && w.waited()):
 		w.noteLate(o)
 	}
 }
@@ -199,22 +199,22 @@ func (w *Window) backends(o *object) []*object {
 	return w.graph.Backends(o)
 }
 
-var listening = regexp.MustCompile(`(?i)\blistening\b|serving (webhook|securely|on)|ready to accept connections|started server|server started`)
-
-// noteLateListener notes a Pod that was Ready, for want of a probe, and began to listen only after it had refused the test.
+// noteLateListener notes a Pod that was Ready, and began to listen only after it had refused the test.
 func (w *Window) noteLateListener(pod *object) {
 	if !graph.Unreachable(w.complaint.Error) || w.ties.Of(pod) < scope.Needed || pod.Created().After(w.End) {
 		return
 	}
-	for _, log := range pod.Logs {
-		first := slices.IndexFunc(log.Tail, func(line logs.Line) bool { return listening.MatchString(line.Text) })
-		if first < 0 || log.Previous || !log.Dated() || !log.Tail[first].Time.After(w.End) {
-			continue
+	line := health.Listening(pod, "")
+	for _, service := range w.Targets {
+		for _, port := range service.Items("spec", "ports") {
+			if slices.Contains(w.backends(service), pod) {
+				line = cmp.Or(health.Listening(pod, port.Str("targetPort")), line)
+			}
 		}
-		line := log.Quote(log.Tail[first])
+	}
+	if line.Time.After(w.End) {
 		why := fmt.Sprintf("began to listen %s the test failed", w.relative(line.Time))
-		w.graph.Note(pod, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: line, Since: log.Start, Ended: line}, nil)
-		return
+		w.graph.Note(pod, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: line, Since: pod.Created(), Ended: line}, nil)
 	}
 }
 

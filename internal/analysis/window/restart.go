@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
@@ -58,57 +59,76 @@ var removals = []string{"Evicted", "Preempted", "Preempting", "TaintManagerEvict
 
 // noteGone notes the trouble of an object that is known only from its events or its log.
 func (w *Window) noteGone(o *object) {
-	if w.noteLoggedRestart(o) {
+	if w.Timed() && w.noteLoggedRestart(o) {
 		return
 	}
-	warnings := slices.DeleteFunc(slices.Clone(w.graph.Complaints(o)), func(e *evidence.Event) bool {
-		return !w.During(e.First, e.Last) || w.overtaken(o, e)
-	})
+	warnings := slices.DeleteFunc(w.warnings(o), func(e *evidence.Event) bool { return w.overtaken(o, e) })
 	for _, event := range o.Events {
 		if slices.Contains(removals, event.Reason) && !event.Warning && w.During(event.First, event.Last) {
 			warnings = append(warnings, event)
 		}
 	}
 	if len(warnings) == 0 {
-		w.noteLateListener(o)
 		return
 	}
 	last := warnings[len(warnings)-1]
 	trouble := &health.Trouble{Level: health.Failing, Reason: last.Reason, Why: last.Reason + ": " + last.Message, Quote: last.Quote(), Since: warnings[0].First}
+	if strings.Contains(last.Message, "restarting failed container") && len(o.Logs) > 0 {
+		trouble.Reason = "Crashed"
+	}
 	w.graph.Note(o, trouble, warnings)
 }
 
 // overtaken reports whether a warning is one that every Pod may get as it starts or stops, or that the Pod got past.
 func (w *Window) overtaken(o *object, warning *evidence.Event) bool {
 	const blips = 4
+	end := cmp.Or(w.End, w.graph.Now)
 	if warning.Reason == "Unhealthy" {
-		return warning.Count <= blips || warning.Last.Before(w.End.Add(-max(warning.Span(), 10*time.Second)))
+		return warning.Count <= blips || warning.Last.Before(end.Add(-max(warning.Span(), 10*time.Second)))
+	}
+	// Retries pause for as long as they have lasted. A warning that stopped long before that has passed.
+	if !warning.Last.IsZero() && warning.Count > 1 && end.Sub(warning.Last) > 2*warning.Span()+time.Minute {
+		return true
 	}
 	aboutStart := warning.Reason != "BackOff" && warning.Reason != "Killing" && !slices.Contains(removals, warning.Reason)
 	return aboutStart && slices.ContainsFunc(o.Events, func(e *evidence.Event) bool {
-		return (e.Reason == "Started" || e.Reason == "SuccessfulCreate") && e.Last.After(warning.Last) && e.Last.Before(w.End)
+		return (e.Reason == "Started" || e.Reason == "SuccessfulCreate") && e.Last.After(warning.Last) && !e.Last.After(end)
 	})
 }
 
 var deposed = regexp.MustCompile(`(?i)leader ?election lost|stopped leading`)
 
-// noteLoggedRestart finds a restart in a log that goes on after its program's last words, as a streamed one does.
+// noteLoggedRestart finds a restart in logs alone: one that goes on after its program's last words, as a streamed one does,
+// or one that ends in them and is followed by another.
 func (w *Window) noteLoggedRestart(pod *object) bool {
 	const near = 30 * time.Second
 	for _, log := range pod.Logs {
 		for _, e := range loglines.Errors(log) {
 			fatal := e.Severity == logs.Fatal || deposed.MatchString(e.Text)
-			again := slices.IndexFunc(log.Tail, func(line logs.Line) bool { return line.Number > e.Line && line.Time.Sub(e.Time) > time.Second })
-			if !fatal || again < 0 || e.Time.IsZero() || !w.During(e.Time, e.Time.Add(near)) {
+			if !fatal && !strings.Contains(e.Text, "Observed a panic") || e.Time.IsZero() || !w.During(e.Time, e.Time.Add(near)) {
 				continue
 			}
-			why := "exited and began again: " + logs.Message(e.Text)
-			ended := log.Quote(log.Tail[len(log.Tail)-1])
-			w.graph.Note(pod, &health.Trouble{Level: health.Failing, Reason: "Crashed", Why: why, Quote: e.Quote, Since: e.Time, Ended: ended}, nil)
-			return true
+			if again := startedAgain(pod, e, fatal); again.File != "" {
+				why := "exited and began again: " + logs.Message(e.Text)
+				w.graph.Note(pod, &health.Trouble{Level: health.Failing, Reason: "Crashed", Why: why, Quote: e.Quote, Since: e.Time, Ended: again}, nil)
+				w.graph.NoteLogged(pod, statements([]loglines.Error{e}))
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// startedAgain quotes the last line of the instance that came after the one that logged the error, if there is one.
+func startedAgain(pod *object, e loglines.Error, fatal bool) evidence.Quote {
+	for _, log := range pod.Logs {
+		goesOn := log == e.Log && fatal && log.End.Sub(e.Time) > time.Second
+		follows := log != e.Log && log.Container == e.Log.Container && log.Start.After(e.Time)
+		if (goesOn || follows) && len(log.Tail) > 0 {
+			return log.Quote(log.Tail[len(log.Tail)-1]).At(log.End, "log")
+		}
+	}
+	return evidence.Quote{}
 }
 
 // linkRecoveries ties what recovered to the Services in front of it, and to the Pods that failed while it was down.
@@ -151,24 +171,52 @@ func (w *Window) noteUnreadyServers() {
 			services = w.graph.Called(client)
 		}
 		for _, service := range services {
-			w.noteUnreadyBackends(client, service, line.Time)
+			w.noteUnready(client, w.backends(service), line.Time)
+		}
+		if unresolved.MatchString(line.Text) {
+			w.noteUnready(client, graph.Resolvers(client.Cluster), line.Time)
+		}
+	}
+	if unresolved.MatchString(w.complaint.Error) {
+		for _, cluster := range w.graph.Snapshot.Clusters {
+			w.noteUnready(nil, graph.Resolvers(cluster), w.End)
 		}
 	}
 }
 
-func (w *Window) noteUnreadyBackends(client, service *object, failed time.Time) {
-	for _, server := range w.backends(service) {
-		ready := w.ready(server)
-		if !ready.Since.After(failed) {
-			return
-		}
-		if trouble := w.graph.Trouble(server); trouble == nil || trouble.Reason == health.LogsErrors {
-			why := fmt.Sprintf("became Ready %s after it was called", ready.Since.Sub(failed).Round(time.Second))
-			since := evidence.Earliest(server.Created(), failed)
-			w.noteOver(server, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: ready.Quote(), Since: since, Ended: ready.Quote()})
-		}
-		w.graph.NoteBlocker(client, server)
+// unresolved matches how a call fails when the cluster's DNS does not answer.
+var unresolved = regexp.MustCompile(`(?i)lookup |bad address|resolve|name resolution|time(d )?out|deadline exceeded`)
+
+// noteUnready notes the servers if none of them was up when a client, or the test if that is nil, called them.
+func (w *Window) noteUnready(client *object, servers []*object, failed time.Time) {
+	if slices.ContainsFunc(servers, func(server *object) bool { return !w.cameUp(server).Time.After(failed) }) {
+		return
 	}
+	for _, server := range servers {
+		up := w.cameUp(server)
+		if trouble := w.graph.Trouble(server); trouble == nil || trouble.Reason == health.LogsErrors {
+			why := fmt.Sprintf("came up %s after it was called", up.Time.Sub(failed).Round(time.Second))
+			w.noteOver(server, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: up, Since: evidence.Earliest(server.Created(), failed), Ended: up})
+		}
+		if client == nil {
+			w.AddTarget(server)
+		} else {
+			w.graph.NoteBlocker(client, server)
+		}
+	}
+}
+
+// cameUp quotes when a Pod that is Ready became so. A table does not say, and the Pod's start is then the nearest time.
+func (w *Window) cameUp(pod *object) evidence.Quote {
+	if ready := w.ready(pod); !ready.Since.IsZero() || !health.PodReady(pod) {
+		return ready.Quote()
+	}
+	for _, event := range slices.Backward(pod.Events) {
+		if event.Reason == "Started" {
+			return event.Quote()
+		}
+	}
+	return evidence.Quote{}
 }
 
 // mayHaveFailedFor keeps a container that died of its own from being put down to what it calls.

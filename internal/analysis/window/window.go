@@ -45,6 +45,13 @@ func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Voca
 		w.complaint = test.Complaint
 	}
 	w.ties = w.Ties()
+	for _, cluster := range g.Snapshot.Clusters {
+		for _, o := range cluster.Uncollected {
+			if graph.Component(o) == "" && (!w.Silent() || len(cluster.Objects) == 0) {
+				w.noteGone(o)
+			}
+		}
+	}
 	if w.Silent() {
 		w.noteControllerErrors()
 		w.noteFailingServers()

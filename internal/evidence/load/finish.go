@@ -117,6 +117,7 @@ func (a *assembly) complete(snapshot *evidence.Snapshot) {
 	if at := slices.IndexFunc(snapshot.Logs, isUndatedControllerLog); at >= 0 {
 		a.gap("No times could be read in `%s`, so its silence proves nothing.", snapshot.Logs[at].File)
 	}
+	addKubeletWarnings(snapshot)
 	misdated := slices.DeleteFunc(slices.Clone(snapshot.Logs), func(log *evidence.Log) bool { return !log.Misdated })
 	switch len(misdated) {
 	case 0:

@@ -188,6 +188,11 @@ func untilQuote(text []byte) []byte {
 
 // Message returns what a line says, without its header and fields: the error if it has one.
 func Message(line string) string {
+	// klog puts an error with line breaks between "err=<" and ">".
+	if _, rest, found := strings.Cut(line, " err=< "); found {
+		inner, _, _ := strings.Cut(rest, " >")
+		return inner
+	}
 	text := []byte(line)
 	for _, key := range [...]string{"err", "error", "msg", "message"} {
 		if found := value(text, key); len(found) > 0 {
@@ -220,4 +225,9 @@ func Gravest(text string) string {
 		}
 	}
 	return strings.TrimSpace(gravest)
+}
+
+// IsRoutine reports whether a line claims to be no error, and is not one that healthy clusters log all day either.
+func IsRoutine(line string) bool {
+	return severityOf([]byte(line)) == Routine && !isEveryday([]byte(line))
 }

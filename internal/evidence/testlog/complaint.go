@@ -53,16 +53,20 @@ type Complaint struct {
 	Timeout time.Duration
 }
 
-// Key returns the Message without the value that the test got, which may differ from run to run.
+// Key returns the Message with a zero for the value that the test got, which may differ from run to run.
 func (c Complaint) Key() string {
 	if c.Error != "" || c.Got == "" && c.Want == "" {
 		return c.Message
 	}
 	got := briefly(c.Got)
+	// A count keeps its unit, as in "3 items".
+	if number, _, counted := strings.Cut(got, " "); counted && strings.Trim(number, "0123456789") == "" {
+		got = number
+	}
 	for _, lead := range []string{"Expected ", "got ", "got: ", "actual ", "actual: ", "was: ", "Invalid value: ", "= ", "[ "} {
 		for _, quote := range []string{"", `"`, "<"} {
 			if before, after, found := strings.Cut(c.Message, lead+quote+got); found {
-				return before + lead + strings.TrimLeft(after, `">`)
+				return before + lead + "0" + strings.TrimLeft(after, `">`)
 			}
 		}
 	}
