@@ -58,7 +58,7 @@ func TestActionFailsTheJobOnlyIfAsked(t *testing.T) {
 	event := r.WorkflowRunEvent(r.runOn(nil, e2eJob("failure", nil)))
 	for input, want := range map[string]string{
 		"INPUT_GITHUB-TOKEN=wrong": "the token is missing or not valid",
-		"INPUT_MODE=triage":        "use auto, step, run, digest or backfill",
+		"INPUT_MODE=triage":        "use auto, step, run, digest, backfill or install",
 		"INPUT_DRY-RUN=maybe":      "use true or false",
 		"INPUT_COMMIT=abc123":      "whole SHA",
 	} {

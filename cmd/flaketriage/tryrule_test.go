@@ -59,7 +59,7 @@ func TestADryRunOfTheBackfillEndsWithWhatARuleWouldChange(t *testing.T) {
 	r.TakeRequests()
 
 	var results []string
-	for _, rule := range []string{beltRule("flake"), beltRule("infrastructure") + "typo: 1\n"} {
+	for _, rule := range []string{beltRule("flake"), beltRule("infrastructure") + "remdy: None.\n"} {
 		dir := r.localRule(rule)
 		stdout, _ := r.exec(exitOK, nil, "backfill", "--dry-run", "--rules", dir)
 		_, ending, _ := strings.Cut(stdout, "Backfill went")
