@@ -97,6 +97,11 @@ func TestAWriteIsBelievedUntilSomeoneElseWrites(t *testing.T) {
 	server.EditComment(old, func(string) string { return "theirs" })
 	server.Edit(thread.Number, func(i *fake.Issue) { i.Body = "theirs" })
 	want("theirs theirs new")
+
+	// A rival that merged the same sections may put back, within the second, a text that was seen before.
+	must(t, client.EditComment(ctx, thread, old, "both"))
+	server.EditComment(old, func(string) string { return "theirs" })
+	want("theirs theirs new")
 }
 
 func TestBulkWorkLeavesRequestsToOthers(t *testing.T) {

@@ -3,7 +3,6 @@ package github
 import (
 	"cmp"
 	"slices"
-	"time"
 )
 
 // written remembers the writes that succeeded. GitHub's reads can lag behind them, and a caller that took such a read
@@ -13,14 +12,8 @@ type written struct {
 	comments map[Thread]map[int64]Comment
 	deleted  map[int64]bool
 	issues   map[int]Issue
-	// seen holds every version that has been read or written. One that comes back after a later write is stale.
-	seenComments map[commentVersion]bool
-	seenIssues   map[issueVersion]bool
-}
-
-type commentVersion struct {
-	id   int64
-	body string
+	// seenIssues holds every version that has been read or written.
+	seenIssues map[issueVersion]bool
 }
 
 type issueVersion struct {
@@ -29,38 +22,29 @@ type issueVersion struct {
 	open        bool
 }
 
-func (c Comment) version() commentVersion { return commentVersion{c.ID, c.Body} }
-
 func (i Issue) version() issueVersion { return issueVersion{i.Number, i.Title, i.Body, i.Open} }
 
 func newWritten() *written {
 	return &written{
 		comments: map[Thread]map[int64]Comment{}, deleted: map[int64]bool{}, issues: map[int]Issue{},
-		seenComments: map[commentVersion]bool{}, seenIssues: map[issueVersion]bool{},
+		seenIssues: map[issueVersion]bool{},
 	}
-}
-
-// predates reports whether a version that was read is older than one that was written. Times are in whole seconds,
-// so within one second only a version that was seen before is known to be older.
-func predates(read, written time.Time, seenBefore bool) bool {
-	return read.Before(written) || (read.Equal(written) && seenBefore)
 }
 
 func (w *written) wroteComment(t Thread, c Comment) {
 	if w.comments[t] == nil {
 		w.comments[t] = map[int64]Comment{}
 	}
-	w.comments[t][c.ID], w.seenComments[c.version()] = c, true
+	w.comments[t][c.ID] = c
 }
 
 // correctComments applies the writes that a listing does not show yet. Whole is false where it skipped the first pages.
 func (w *written) correctComments(t Thread, listed []Comment, whole bool) []Comment {
 	for at, c := range listed {
-		mine, wrote := w.comments[t][c.ID]
-		if wrote && c.Body != mine.Body && predates(c.Updated, mine.Updated, w.seenComments[c.version()]) {
+		// Another text of the same second may be a rival's, which would lose this job's section if it were passed over.
+		if mine, wrote := w.comments[t][c.ID]; wrote && c.Updated.Before(mine.Updated) {
 			listed[at] = mine
 		}
-		w.seenComments[c.version()] = true
 	}
 	var skippedBelow int64
 	if !whole && len(listed) > 0 {
@@ -82,9 +66,15 @@ func (w *written) wroteIssue(issue Issue) {
 // correctIssue returns the issue as it was written, if what was read is older.
 func (w *written) correctIssue(read Issue) Issue {
 	mine, wrote := w.issues[read.Number]
-	stale := wrote && read.version() != mine.version() && predates(read.Updated, mine.Updated, w.seenIssues[read.version()])
+	// Times are in whole seconds. Within one, a version that was seen before is taken for the older.
+	older := read.Updated.Before(mine.Updated) || (read.Updated.Equal(mine.Updated) && w.seenIssues[read.version()])
 	w.seenIssues[read.version()] = true
-	if !stale {
+	if !wrote || read.version() == mine.version() {
+		return read
+	}
+	if !older {
+		// Someone has written since.
+		delete(w.issues, read.Number)
 		return read
 	}
 	mine.Comments = max(mine.Comments, read.Comments)

@@ -53,7 +53,7 @@ func (p Planner) SaveProgress(progress stored.Progress, finished bool) Plan {
 		return plan
 	}
 	u := p.update(inbox)
-	others := slices.DeleteFunc(slices.Clone(u.State.Backfills), func(other stored.Progress) bool { return other.Shard == progress.Shard })
-	u.State.Backfills = append(others, progress)
+	sameShard := func(other stored.Progress) bool { return other.Shard == progress.Shard }
+	u.State.Backfills = append(slices.DeleteFunc(slices.Clone(u.State.Backfills), sameShard), progress)
 	return Plan{u}
 }
