@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
@@ -21,6 +21,8 @@ const (
 	linesPerSecond, lineBurst = 2000, 50_000
 	// attempts is how often a log is asked for before it is reported missing.
 	attempts = 4
+	// Waking for each line costs more than recording it, so a followed log that has been read up is left for logRest.
+	logBuffer, logRest = 16 << 10, lastLook / 2
 )
 
 // kubeletErrors begin the messages that the kubelet sends in place of a log, with a status of 200.
@@ -111,8 +113,8 @@ func (r *containerRun) currentStatus(s *session) (*runStatus, error) {
 	if status == nil || !r.unsure {
 		return status, nil
 	}
-	object, err := s.client.Resource(podsResource.WithVersion("v1")).Namespace(r.source.Namespace).Get(s.ctx, r.source.Pod, metav1.GetOptions{})
-	if err != nil {
+	object := &unstructured.Unstructured{}
+	if err := s.client.get(s.ctx, r.podPath(), &object.Object); err != nil {
 		return status, plainError(err)
 	}
 	r.unsure = false
@@ -122,11 +124,15 @@ func (r *containerRun) currentStatus(s *session) (*runStatus, error) {
 	return nil, nil
 }
 
+func (r *containerRun) podPath() string {
+	return "/api/v1/namespaces/" + r.source.Namespace + "/pods/" + r.source.Pod
+}
+
 // read takes the lines that are new. It follows the log of a running container if the budget allows.
 func (r *containerRun) read(s *session, status runStatus) (followed bool, err error) {
 	old := status.started.Before(s.started.Truncate(time.Second))
 	followed = !status.ended && !r.pollOnly && s.streams.take(old && !status.deleting)
-	request := s.client.rest.Get().AbsPath("/api/v1/namespaces", r.source.Namespace, "pods", r.source.Pod, "log").
+	request := s.client.rest.Get().AbsPath(r.podPath(), "log").
 		SetHeader("Accept", "*/*").MaxRetries(0).Param("container", r.id.container).Param("timestamps", "true")
 	if followed {
 		defer s.streams.release()
@@ -151,8 +157,15 @@ func (r *containerRun) read(s *session, status runStatus) (followed bool, err er
 	}
 	taker := lineTaker{run: r, session: s, subject: r.source.String(), seenUntil: r.last}
 	lines := lineWriter{each: taker.take}
-	const bufferSize = 8 << 10
-	if _, err = io.CopyBuffer(&lines, body, make([]byte, bufferSize)); err != nil {
+	for buffer := make([]byte, logBuffer); err == nil; {
+		var n int
+		n, err = body.Read(buffer)
+		_, _ = lines.Write(buffer[:n])
+		if followed && err == nil && n < len(buffer) {
+			time.Sleep(logRest)
+		}
+	}
+	if !errors.Is(err, io.EOF) {
 		// The half line comes again with the next request.
 		return followed, err
 	}

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 )
 
-func decode(t *testing.T, text string) (object map[string]any) {
+func parsed(t *testing.T, text string) (object map[string]any) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &object); err != nil {
 		t.Fatal(err)
@@ -33,7 +33,7 @@ func TestMaskingKeepsWhatExplainsAFailure(t *testing.T) {
 		if test.want == "" {
 			test.want = test.object
 		}
-		if got, err := newSecrets().encode(decode(t, test.object)); got != test.want || err != nil {
+		if got, err := newSecrets().encode(parsed(t, test.object)); got != test.want || err != nil {
 			t.Errorf("got  %s, %v\nwant %s", got, err, test.want)
 		}
 	}
@@ -54,7 +54,7 @@ func TestKnownValuesSpareWordsAndNames(t *testing.T) {
 }
 
 func TestFingerprintIgnoresOnlyHeartbeats(t *testing.T) {
-	of := func(text string) uint64 { return fingerprint(decode(t, text)) }
+	of := func(text string) uint64 { return fingerprint(parsed(t, text)) }
 	base := of(`{"a":"1","b":"2","list":[1,2],"conditions":[{"lastHeartbeatTime":"then"}]}`)
 	for text, same := range map[string]bool{
 		`{"b":"2","a":"1","list":[1,2],"conditions":[{"lastHeartbeatTime":"now"}],"resourceVersion":"7"}`: true,
@@ -77,7 +77,7 @@ func TestRunsOfAContainer(t *testing.T) {
 		`"restartCount":2,"state":{"running":{}},"lastState":{"terminated":{}}`: {{"app", 2}: running, {"app", 1}: previous},
 		`"restartCount":2,"state":{"waiting":{}},"lastState":{"terminated":{}}`: {{"app", 2}: previous},
 	} {
-		pod := &unstructured.Unstructured{Object: decode(t, `{"status":{"initContainerStatuses":[{"name":"app",`+status+`}]}}`)}
+		pod := &unstructured.Unstructured{Object: parsed(t, `{"status":{"initContainerStatuses":[{"name":"app",`+status+`}]}}`)}
 		if got := runsOf(pod); !maps.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", status, got, want)
 		}

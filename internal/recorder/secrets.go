@@ -123,20 +123,42 @@ func (s *secrets) text(text string) string { return redact.Text(s.known(text)) }
 
 // field masks the secrets in the value of a named field.
 func (s *secrets) field(name, value string) string {
-	key := [2]string{name, s.known(value)}
+	value = s.known(value)
+	masked := s.remembered([2]string{"", value}, func() string { return redact.Text(value) })
+	if masked != value || !s.mayHoldSecret(name) {
+		return masked
+	}
+	return s.underName(name, value)
+}
+
+// mayHoldSecret spares the values of most names a second look.
+func (s *secrets) mayHoldSecret(name string) bool {
+	const generated = "q7Xk2Vw9Lm4Z"
+	return name != "" && s.underName(name, generated) != generated
+}
+
+func (s *secrets) underName(name, value string) string {
+	return s.remembered([2]string{name, value}, func() string {
+		if isSecretField(name, value) {
+			return redact.Mask
+		}
+		return value
+	})
+}
+
+// remembered returns what mask gave for a name and a value before, or else calls it.
+func (s *secrets) remembered(key [2]string, mask func() string) string {
 	s.mu.Lock()
 	masked, found := s.fields[key]
 	s.mu.Unlock()
 	if found {
 		return masked
 	}
-	if masked = redact.Text(key[1]); masked == key[1] && isSecretField(name, masked) {
-		masked = redact.Mask
-	}
+	masked = mask()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	const entrySize = 64
-	if s.fieldBytes += entrySize + len(name) + len(value); s.fieldBytes > maxRemembered {
+	if s.fieldBytes += entrySize + len(key[0]) + len(key[1]); s.fieldBytes > maxRemembered {
 		clear(s.fields)
 		s.fieldBytes = 0
 	}

@@ -2,6 +2,7 @@ package recorder
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/json"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
@@ -17,10 +19,12 @@ import (
 const (
 	listLimit = time.Minute
 	// watchSeconds ends a watch now and then, in case something on the way has dropped it in silence.
-	watchSeconds = 300
+	watchSeconds = "300"
 	// leaseInterval is how often a Lease's renewal is recorded. It shows that a controller which does nothing is alive.
 	leaseInterval = time.Minute
 )
+
+var errWatchFailed = errors.New("the API server ended the watch with an error")
 
 // watcher records every change to the objects of one kind. Unlike an informer, it keeps only a fingerprint of each.
 type watcher struct {
@@ -87,7 +91,7 @@ func (w *watcher) listAndWatch(s *session) error {
 		}
 	}
 	err := w.watch(s, r)
-	if _, refused := err.(apierrors.APIStatus); refused {
+	if _, refused := errors.AsType[*apierrors.StatusError](err); refused || errors.Is(err, errWatchFailed) {
 		// Most often the position has expired. A kind that may be listed and not watched is thus polled.
 		w.position = ""
 	}
@@ -109,18 +113,24 @@ func (w *watcher) list(s *session, r resource, namespace string) error {
 	defer func() { <-s.lists }()
 	ctx, cancel := context.WithTimeout(s.ctx, listLimit)
 	defer cancel()
-	options := metav1.ListOptions{Limit: pageSize(r)}
 	present := map[recording.Subject]bool{}
-	for {
-		page, err := s.client.Resource(r.WithVersion(r.version)).Namespace(namespace).List(ctx, options)
-		if err != nil {
+	for next := ""; ; {
+		var page struct {
+			Metadata metav1.ListMeta  `json:"metadata"`
+			Items    []map[string]any `json:"items"`
+		}
+		request := s.client.collection(r, namespace).Param("limit", pageSize(r)).Param("continue", next)
+		if err := decode(request.Do(ctx), &page); err != nil {
 			return err
 		}
-		for i := range page.Items {
-			present[w.observe(s, r, &page.Items[i])] = true
+		for _, item := range page.Items {
+			// The items of a built-in kind's list do not say what they are.
+			object := &unstructured.Unstructured{Object: item}
+			object.SetGroupVersionKind(r.WithVersion(r.version).GroupVersion().WithKind(r.kind))
+			present[w.observe(s, r, object)] = true
 		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			w.position = page.GetResourceVersion()
+		if next = page.Metadata.Continue; next == "" {
+			w.position = page.Metadata.ResourceVersion
 			break
 		}
 	}
@@ -137,28 +147,31 @@ func (w *watcher) list(s *session, r resource, namespace string) error {
 }
 
 // pageSize is small for the kinds whose objects may take a megabyte each.
-func pageSize(r resource) int64 {
+func pageSize(r resource) string {
 	if r.GroupResource == crdsResource || r.kind == "Secret" || r.kind == "ConfigMap" {
-		return 20
+		return "20"
 	}
-	return 200
+	return "200"
 }
 
 func (w *watcher) watch(s *session, r resource) error {
-	options := metav1.ListOptions{ResourceVersion: w.position, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchSeconds))}
-	changes, err := s.client.Resource(r.WithVersion(r.version)).Namespace(w.namespace).Watch(s.ctx, options)
+	body, err := s.client.collection(r, w.namespace).MaxRetries(0).Param("watch", "true").Param("resourceVersion", w.position).
+		Param("allowWatchBookmarks", "true").Param("timeoutSeconds", watchSeconds).Stream(s.ctx)
 	if err != nil {
 		return err
 	}
-	defer changes.Stop()
-	for change := range changes.ResultChan() {
-		object, ok := change.Object.(*unstructured.Unstructured)
-		if s.ctx.Err() != nil {
-			// The error that a cancellation causes says nothing about the position.
-			return nil
+	defer body.Close()
+	for changes := json.NewDecoderCaseSensitivePreserveInts(body); ; {
+		var change struct {
+			Type   watch.EventType `json:"type"`
+			Object map[string]any  `json:"object"`
 		}
-		if change.Type == watch.Error || !ok {
-			return apierrors.FromObject(change.Object)
+		if err := changes.Decode(&change); err != nil {
+			return err
+		}
+		object := &unstructured.Unstructured{Object: change.Object}
+		if change.Type == watch.Error {
+			return errWatchFailed
 		}
 		w.position = object.GetResourceVersion()
 		switch change.Type {
@@ -168,7 +181,6 @@ func (w *watcher) watch(s *session, r resource) error {
 			w.forget(s, r, w.observe(s, r, object))
 		}
 	}
-	return nil
 }
 
 // observe records an object's state, if that is new.

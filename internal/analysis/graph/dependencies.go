@@ -56,15 +56,31 @@ func (g *Graph) Called(pod *Object) []*Object {
 	}
 	var found []*Object
 	for _, setting := range settings {
-		for _, word := range loglines.Words(setting) {
-			found = append(found, pod.Cluster.Get("Service", pod.Namespace, word))
-		}
-		for _, match := range serviceHost.FindAllStringSubmatch(setting, -1) {
-			found = append(found, pod.Cluster.Get("Service", match[2], match[1]))
-		}
+		found = append(found, g.servicesIn(podSetting{pod.Cluster, pod.Namespace, setting})...)
 	}
 	found = append(found, g.unreachableServices(pod)...)
 	return slices.DeleteFunc(found, func(o *Object) bool { return o == nil || slices.Contains(g.Backends(o), pod) })
+}
+
+// podSetting is a value from a Pod's spec. Many Pods have the same.
+type podSetting struct {
+	cluster         *evidence.Cluster
+	namespace, text string
+}
+
+func (g *Graph) servicesIn(setting podSetting) []*Object {
+	found, known := g.services[setting]
+	if known {
+		return found
+	}
+	for _, word := range loglines.Words(setting.text) {
+		found = append(found, setting.cluster.Get("Service", setting.namespace, word))
+	}
+	for _, match := range serviceHost.FindAllStringSubmatch(setting.text, -1) {
+		found = append(found, setting.cluster.Get("Service", match[2], match[1]))
+	}
+	g.services[setting] = slices.DeleteFunc(found, func(o *Object) bool { return o == nil })
+	return g.services[setting]
 }
 
 // orphans lists the collected objects whose owner is a stand-in, as a Job is in a dump that has only its Pods and events.
