@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -46,7 +47,7 @@ func reportUsage(b *testing.B, process *os.ProcessState) (cpu time.Duration) {
 // BenchmarkRecordABusyCluster records 2,000 Pods for a minute, with 50 changes and 1,000 log lines a second.
 // Its figures include the first list.
 func BenchmarkRecordABusyCluster(b *testing.B) {
-	const seconds, linesPerSecond, linesPerChange = 60, 1000, 20
+	const seconds, linesPerSecond, changesPerSecond, writers = 60, 1000, 50, 5
 	server := controlplane.New(b)
 	server.Start()
 	server.Create("/api/v1/namespaces", `{metadata: {name: shop}}`)
@@ -65,14 +66,24 @@ func BenchmarkRecordABusyCluster(b *testing.B) {
 			c.setContainer("shop", fmt.Sprint("app-", i), "True", `"restartCount": 0, "state": {"running": {"startedAt": "NOW"}}`)
 		}
 		loaded := time.Now()
-		for i := range seconds * linesPerSecond {
-			time.Sleep(time.Until(loaded.Add(time.Duration(i) * time.Second / linesPerSecond)))
-			c.kubelet.Log(fmt.Sprintf("shop/app-%d/app", i%benchLoggers), benchLine(random))
-			if i%linesPerChange == 0 {
-				c.Patch(fmt.Sprintf("%s/pods/app-%d/status", shop, random.IntN(benchObjects)), fmt.Sprintf(`{"status": {"message": "change %d"}}`, i))
-			}
+		var load sync.WaitGroup
+		steadily := func(perSecond int, act func(i int)) {
+			load.Go(func() {
+				for i := range seconds * perSecond {
+					time.Sleep(time.Until(loaded.Add(time.Duration(i) * time.Second / time.Duration(perSecond))))
+					act(i)
+				}
+			})
 		}
-		b.ReportMetric(seconds*linesPerSecond/time.Since(loaded).Seconds(), "lines/s")
+		steadily(linesPerSecond, func(i int) { c.kubelet.Log(fmt.Sprintf("shop/app-%d/app", i%benchLoggers), benchLine(random)) })
+		for writer := range writers {
+			steadily(changesPerSecond/writers, func(i int) {
+				path := fmt.Sprintf("%s/pods/app-%d/status", shop, (i*writers+writer)%benchObjects)
+				c.Patch(path, fmt.Sprintf(`{"status": {"message": "change %d"}}`, i))
+			})
+		}
+		load.Wait()
+		b.ReportMetric(seconds*changesPerSecond/time.Since(loaded).Seconds(), "changes/s")
 		r.say("sleep 1; exit 0").wantStatus(0)
 		b.ReportMetric(100*reportUsage(b, r.ProcessState).Seconds()/time.Since(began).Seconds(), "%core")
 		b.ReportMetric(float64(len(r.read(defaultRecording)))/megabyte, "file-MB")

@@ -5,6 +5,7 @@ package recorder
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -64,6 +65,8 @@ type Recorder struct {
 func Start(ctx context.Context, options Options) (*Recorder, error) {
 	// client-go's messages would land among the command's.
 	klog.SetLogger(klog.Logger{})
+	// The heap is small and nearly all garbage, so by default the collector would run several times a second.
+	debug.SetGCPercent(200)
 	file, err := createFile(options.Path, options.MaxSize)
 	if err != nil {
 		return nil, err

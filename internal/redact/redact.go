@@ -76,7 +76,8 @@ func containsAny(text string, parts ...string) bool {
 
 func hasAnySuffix(text string, suffixes ...string) bool {
 	for _, suffix := range suffixes {
-		if strings.HasSuffix(text, suffix) {
+		// The last byte rules out most, without a call.
+		if text != "" && text[len(text)-1] == suffix[len(suffix)-1] && strings.HasSuffix(text, suffix) {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -156,8 +157,11 @@ var (
 
 func maskShapes(text string) string {
 	lower := strings.ToLower(text)
+	var pairs bytePairs
+	pairs.add(lower)
+	hasHint := func(hint string) bool { return pairs.mayHold(hint) && strings.Contains(lower, hint) }
 	for _, s := range shapes {
-		if containsAny(lower, s.hints...) {
+		if slices.ContainsFunc(s.hints, hasHint) {
 			text = s.mask(text)
 		}
 	}
@@ -169,6 +173,25 @@ func maskShapes(text string) string {
 	return shape{pattern: bootstrapToken, innocent: func(secret string) bool {
 		return eventSuffix.MatchString(secret) || !speaksOfTokens && !strings.ContainsAny(secret, "0123456789")
 	}}.mask(text)
+}
+
+// bytePairs notes which bytes follow one another in a text. It rules most hints out faster than a search does,
+// which counts where the recorder redacts every line of every log.
+type bytePairs [64]uint64
+
+func (p *bytePairs) add(text string) {
+	for i := 1; i < len(text); i++ {
+		p[text[i-1]%64] |= 1 << (text[i] % 64)
+	}
+}
+
+func (p *bytePairs) mayHold(part string) bool {
+	for i := 1; i < len(part); i++ {
+		if p[part[i-1]%64]&(1<<(part[i]%64)) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (s shape) mask(text string) string {
