@@ -28,7 +28,7 @@ func TestFingerprintsArePinned(t *testing.T) {
 	all := matches(t)
 	var table strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		fmt.Fprintln(&table, strings.TrimSpace(name+" "+fingerprints(all[name].analyze(t, triage.Options{}))))
+		fmt.Fprintln(&table, strings.TrimSpace(name+" "+fingerprints(verdictOf(t, name, all[name]))))
 	}
 	golden.File(t, "testdata/fingerprints.txt", table.String())
 }
@@ -36,7 +36,7 @@ func TestFingerprintsArePinned(t *testing.T) {
 func TestFingerprintsHoldFromRunToRun(t *testing.T) {
 	all, random := matches(t), rand.New(rand.NewPCG(1, 2))
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		want := fingerprints(all[name].analyze(t, triage.Options{}))
+		want := fingerprints(verdictOf(t, name, all[name]))
 		for range 4 {
 			again := anotherRun(all[name], random)
 			if got := fingerprints(again.analyze(t, triage.Options{})); got != want {
@@ -99,7 +99,7 @@ func TestCausesBehindOneSymptomDiffer(t *testing.T) {
 	} {
 		seen := map[string]string{}
 		for _, name := range causes {
-			fingerprint := all[name].analyze(t, triage.Options{}).Causes[0].Fingerprint
+			fingerprint := verdictOf(t, name, all[name]).Causes[0].Fingerprint
 			if other := seen[fingerprint]; other != "" {
 				t.Errorf("%s: %s and %s have one fingerprint", symptom, name, other)
 			}
@@ -111,7 +111,7 @@ func TestCausesBehindOneSymptomDiffer(t *testing.T) {
 func TestAnAliasIsTheFingerprintWithoutTheRule(t *testing.T) {
 	all := matches(t)
 	for _, name := range []string{"crash-at-start/match", "chart-error/match", "cni-ip-conflict/match", "storage-provisioning/match", "guest-image-pull/match"} {
-		named, bare := all[name].analyze(t, triage.Options{}).Causes[0], all[name].analyze(t, graphAlone).Causes[0]
+		named, bare := verdictOf(t, name, all[name]).Causes[0], all[name].analyze(t, graphAlone).Causes[0]
 		if !slices.Equal(named.Aliases, []string{bare.Fingerprint}) {
 			t.Errorf("%s has the aliases %q, want %s", name, named.Aliases, bare.Fingerprint)
 		}

@@ -80,6 +80,17 @@ func (e evidence) analyze(t testing.TB, options triage.Options) *verdict.Verdict
 	return v
 }
 
+var verdicts = map[string]*verdict.Verdict{}
+
+// verdictOf analyzes one of the matches as it is, once for all the tests that compare with it.
+func verdictOf(t *testing.T, name string, files evidence) *verdict.Verdict {
+	t.Helper()
+	if verdicts[name] == nil {
+		verdicts[name] = files.analyze(t, triage.Options{})
+	}
+	return verdicts[name]
+}
+
 // rewritten returns a copy with each file's name and content changed.
 func (e evidence) rewritten(change func(string) string) evidence {
 	var changed evidence

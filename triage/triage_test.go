@@ -31,6 +31,10 @@ func ExampleAnalyze() {
 func outline(v *verdict.Verdict) string {
 	text := string(v.Outcome)
 	for _, cause := range v.Causes {
+		if cause.Complaint {
+			text += "\ncomplaint"
+			continue
+		}
 		text += "\n" + cause.Rule + ":"
 		for _, link := range cause.Chain {
 			text += " " + link.Kind + "/" + link.Name
@@ -40,7 +44,7 @@ func outline(v *verdict.Verdict) string {
 }
 
 // TestFailures diagnoses each folder of the files in testdata. Its file "want" holds the outline,
-// and "quotes" and "gaps" hold lines that the verdict must contain.
+// and "quotes", "gaps" and "bystanders" hold lines that the verdict must contain.
 func TestFailures(t *testing.T) {
 	for name, options := range map[string]triage.Options{"graph.txtar": graphAlone, "ranking.txtar": {}, "layouts.txtar": {}} {
 		for folder, files := range inputs(t, os.DirFS("testdata"), name) {
@@ -48,7 +52,7 @@ func TestFailures(t *testing.T) {
 				expected := map[string]string{}
 				var given evidence
 				for _, file := range files {
-					if slices.Contains([]string{"want", "quotes", "gaps"}, file.Name) {
+					if slices.Contains([]string{"want", "quotes", "gaps", "bystanders"}, file.Name) {
 						expected[file.Name] = string(file.Data)
 					} else {
 						given = append(given, file)
@@ -58,7 +62,8 @@ func TestFailures(t *testing.T) {
 				if got := outline(v); got != expected["want"] {
 					t.Fatalf("got:\n%swant:\n%s", got, expected["want"])
 				}
-				for file, got := range map[string]string{"quotes": fmt.Sprint(v.Causes), "gaps": fmt.Sprint(v.Gaps)} {
+				said := map[string]string{"quotes": fmt.Sprint(v.Causes), "gaps": fmt.Sprint(v.Gaps), "bystanders": fmt.Sprint(v.Bystanders)}
+				for file, got := range said {
 					for line := range strings.Lines(expected[file]) {
 						if !strings.Contains(got, strings.TrimSpace(line)) {
 							t.Errorf("%q is not in the %s: %s", line, file, got)
@@ -74,7 +79,7 @@ func TestTheOrderOfFilesChangesNothing(t *testing.T) {
 	for name, files := range matches(t) {
 		reversed := slices.Clone(files)
 		slices.Reverse(reversed)
-		if a, b := files.analyze(t, triage.Options{}), reversed.analyze(t, triage.Options{}); !reflect.DeepEqual(a, b) {
+		if a, b := verdictOf(t, name, files), reversed.analyze(t, triage.Options{}); !reflect.DeepEqual(a, b) {
 			t.Errorf("%s:\n%+v\n%+v", name, a, b)
 		}
 	}
@@ -96,7 +101,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			for i := range saved {
 				saved[i].Data = []byte(save(string(saved[i].Data)))
 			}
-			if want, got := all[name].analyze(t, triage.Options{}), saved.analyze(t, triage.Options{}); !reflect.DeepEqual(got, want) {
+			if want, got := verdictOf(t, name, all[name]), saved.analyze(t, triage.Options{}); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s with %s:\n%+v\nwant\n%+v", name, way, got, want)
 			}
 		}

@@ -30,3 +30,27 @@ func TestStableParts(t *testing.T) {
 		}
 	}
 }
+
+// Fingerprints are made of these results. Changing one orphans the issues that it keys.
+func TestComplaint(t *testing.T) {
+	for in, want := range map[string]string{
+		"shop_test.go:58: got 3, want 4":                                "got N want N",
+		"Expected <int>: 3 to equal <int>: 4":                           "expected N to equal N",
+		"expected int32(3), actual int64(4)":                            "expected N actual N",
+		`cart "c-81" holds 'socks'`:                                     "cart holds",
+		`failed with "the cart is empty"`:                               "failed with the cart is empty",
+		"the cart doesn't hold what it's given":                         "the cart doesn t hold what it s given",
+		"pods/api-6d9f7c5b4-x2k4q is not ready after 1m30s":             "pods api is not ready after N",
+		"dial tcp 10.0.0.7:443: refused on node2":                       "dial tcp N refused on node",
+		"order 97ce63e2-f4a0-43ae-a2d5-92567b712f8a is lost":            "order is lost",
+		"open /tmp/TestCart2291/001/cart.json: denied":                  "open denied",
+		"expired on Mon Sep 14 10:00:00 UTC":                            "expired on N",
+		"x509: unknown authority for https://shop in e2e-shop":          "x509 unknown authority for https shop in e2e-shop",
+		"a b c d e f g h i j k l m n o p q r s t u v w x and some more": "a b c d e f g h i j k l m n o p q r s t u v w x",
+		"": "",
+	} {
+		if got := normalize.Complaint(in); got != want {
+			t.Errorf("%q gives %q, want %q", in, got, want)
+		}
+	}
+}
