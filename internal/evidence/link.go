@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 )
@@ -69,6 +70,7 @@ func (c *Cluster) inferOwner(object *Object) {
 // attachEvents gives each event to its object, or to a stand-in for one that was not collected.
 func (c *Cluster) attachEvents() {
 	byObject := map[Key][]*Event{}
+	c.printed = map[string]time.Time{}
 	homes := c.namespacesByName()
 	for _, event := range c.events {
 		key := event.About
@@ -86,6 +88,9 @@ func (c *Cluster) attachEvents() {
 			object.Group = cmp.Or(byObject[key][0].group, object.Group)
 		}
 		if object != nil {
+			for _, event := range byObject[key] {
+				c.notePrinting(object, event)
+			}
 			object.Events = distinct(append(object.Events, byObject[key]...))
 		}
 	}

@@ -65,6 +65,8 @@ type Cluster struct {
 	// listed holds the types and namespaces known to have been collected, as Keys without names.
 	listed map[Key]bool
 	events []*Event
+	// printed holds when each file that gives events by their ages was written, where that can be told.
+	printed map[string]time.Time
 }
 
 // Get returns the object, or nil. A cluster-scoped object is found from any namespace.

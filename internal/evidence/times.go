@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -102,8 +103,28 @@ func (s *Snapshot) dateAges(testsEnd time.Time) {
 			o.Seen = s.Time
 		}
 		for _, event := range o.Events {
-			event.Date(s.Time)
+			event.Date(cmp.Or(o.Cluster.printed[event.File], s.Time))
 		}
 		slices.SortFunc(o.Events, (*Event).compare)
+	}
+}
+
+// notePrinting learns when a table of events was printed from one of them whose true time its Pod states.
+// A collector goes on for a while after it has listed the events, so the snapshot's time would date them all too late.
+func (c *Cluster) notePrinting(o *Object, event *Event) {
+	// kubectl gives older ages in whole minutes.
+	const exact = 10 * time.Minute
+	if !event.aged || !event.Last.IsZero() || event.lastAge >= exact {
+		return
+	}
+	var happened time.Time
+	if scheduled := o.Condition("PodScheduled"); event.Reason == "Scheduled" && scheduled.Status == "True" {
+		happened = scheduled.Since
+	} else if name, created := strings.CutPrefix(event.Message, "Created pod: "); created && c.Get("Pod", o.Namespace, name) != nil {
+		happened = c.Get("Pod", o.Namespace, name).Time("metadata", "creationTimestamp")
+	}
+	if !happened.IsZero() {
+		// The event of an earlier Pod of the same name gives too late a time.
+		c.printed[event.File] = Earliest(c.printed[event.File], happened.Add(event.lastAge))
 	}
 }

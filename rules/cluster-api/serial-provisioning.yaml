@@ -25,6 +25,7 @@ when:
     otherwise: An autoscaler, a rollout or a change of replicas asked for one Machine at a time.
   - check: onlyWaits(self)
     otherwise: A Machine of the set has failed for a reason of its own.
+  - check: '!illegible(self).found || missing(self, "The log of its controller cannot be read, and may hold another reason for the pause.")'
 supports:
   - check: gap.object.found
     says: The next Machine is created

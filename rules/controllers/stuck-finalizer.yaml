@@ -7,6 +7,7 @@ about: >-
 let:
   finalizers: items(field(self, "metadata.finalizers")) + items(field(self, "spec.finalizers"))
   remains: said(self, "(?i)remain|finalizer|discovery|drain|evict")
+  held: 'said(self, "finalizers remaining: (?P<finalizer>[^ ]+)")'
 when:
   - check: trouble(self).reason == "Terminating" && trouble(self).status == "waiting" && size(finalizers) > 0
     says: It {{trouble(self)}}, and still has a finalizer
@@ -17,9 +18,11 @@ when:
 supports:
   - check: remains.found
     says: What it waits for
+  - check: held.found
+    says: The finalizers that hold what is inside it
   - check: self.kind != "Pod" && lastWords(self).found
     says: Its controller's last error
-summary: '{{self}} {{trouble(self)}}, held by the finalizer `{{finalizers[0]}}`.'
+summary: '{{self}} {{trouble(self)}}, held by the finalizer `{{held.found ? held.groups.finalizer : finalizers[0].text}}`.'
 key: '{{self.kind}} {{finalizers[0]}}'
 remedy: >-
   Find the controller that owns the finalizer, and read its log. If it was uninstalled first, delete its objects before it.

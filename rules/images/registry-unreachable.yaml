@@ -11,7 +11,7 @@ let:
   host: registry(match.groups.image)
   proven: >-
     host.matches("(^|\\.)(docker\\.io|ghcr\\.io|quay\\.io|gcr\\.io|k8s\\.io|pkg\\.dev|ecr\\.aws|mcr\\.microsoft\\.com|registry\\.gitlab\\.com)$") ||
-    recovered(self).found || objects(self, "Pod").exists(pod, ready(pod) && field(container(pod), "image").text.split("/")[0] == match.groups.image.split("/")[0])
+    recovered(self).found || pulls(self).exists(image, image.text.split("/")[0] == match.groups.image.split("/")[0])
 when:
   - check: proven || !match.text.matches("no such host|server misbehaving|name resolution")
     otherwise: The registry's name does not resolve, and nothing shows that it ever did.

@@ -8,5 +8,7 @@ when:
   - check: '!blockers(self).exists(o, trouble(o).status == "failing")'
 summary: '{{self}} cannot be scheduled where its volume is.'
 key: '{{self.workload}}'
+persisted:
+  class: defect
 supersedes: [node-selector-mismatch, taint-not-tolerated, nodes-cordoned]
 remedy: Use `volumeBindingMode` `WaitForFirstConsumer`, or make the volume's node affinity agree with the Pod's.

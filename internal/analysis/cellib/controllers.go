@@ -62,6 +62,15 @@ var controllers = []function{
 		fact.until, fact.lasted, fact.object = idle.Next.Created(), idle.Next.Created().Sub(idle.From.Time), idle.Next
 		return fact
 	}),
+	about("illegible(object)", FactType, "The first line of a log of its controller whose silence proves nothing: one without times, say.",
+		func(c *Context, o *evidence.Object, _ ...string) ref.Val {
+			for _, log := range c.Graph.ControllerLogs(o) {
+				if log.Doubt != "" {
+					return c.quoted(evidence.Quote{File: log.File, Line: 1})
+				}
+			}
+			return c.absent()
+		}),
 	about("silence(object)", FactType, "The longest stretch in which its controller logged nothing about it.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		_, history := c.Graph.History(o)
 		if history == nil || history.Quiet == 0 {

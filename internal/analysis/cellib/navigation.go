@@ -1,6 +1,7 @@
 package cellib
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,7 @@ var navigation = []function{
 		}
 		return o.c.objects(o.cluster.All(args[0]))
 	}),
+	about("pulls(object)", factList, "The images that Pods of the cluster have pulled or are running.", pulls),
 	about("collected(object, kind)", types.BoolType, "Whether that kind was collected in its namespace, so that an object's absence means something.",
 		func(_ *Context, o *evidence.Object, args ...string) ref.Val {
 			return types.Bool(o.Cluster.Collected(args[0], o.Namespace))
@@ -109,4 +111,33 @@ func get(o *Object, args ...string) ref.Val {
 		return o.c.unknown("`%s %s` of cluster `%s` was not collected.", kind, strings.TrimPrefix(namespace+"/"+name, "/"), o.cluster.Name)
 	}
 	return o.c.Object(found)
+}
+
+var pulledImage = regexp.MustCompile(`^Successfully pulled image "([^"]+)"`)
+
+// pulls goes by events too, since some collectors keep no healthy Pod.
+func pulls(c *Context, o *evidence.Object, _ ...string) ref.Val {
+	var found []*Fact
+	seen := map[string]bool{}
+	keep := func(image string, quote evidence.Quote) {
+		if image != "" && !seen[image] {
+			seen[image] = true
+			fact := c.quoted(quote)
+			fact.Text = image
+			found = append(found, fact)
+		}
+	}
+	for _, pod := range slices.Concat(o.Cluster.All("Pod"), o.Cluster.Uncollected) {
+		for _, event := range pod.Events {
+			if match := pulledImage.FindStringSubmatch(event.Message); match != nil {
+				keep(match[1], event.Quote())
+			}
+		}
+		for _, container := range pod.Items("spec", "containers") {
+			if health.PodReady(pod) {
+				keep(container.Str("image"), evidence.QuoteOf(container.Get("image")))
+			}
+		}
+	}
+	return factsOf(found, func(fact *Fact) *Fact { return fact })
 }

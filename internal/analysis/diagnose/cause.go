@@ -30,7 +30,8 @@ func (s *suspect) cause() verdict.Cause {
 		Components: appendNew(components(chain), s.atFault()...), Images: s.images(),
 	}
 	if s.outcome == verdict.Unknown {
-		cause.Outcome = verdict.Suspected
+		// What a rule says is only a symptom, such as a job's timeout, does not tell two failures apart.
+		cause.Outcome, cause.Vague = verdict.Suspected, true
 	}
 	if subject := s.subject(); subject != nil {
 		cause.Subject = new(reference(subject))

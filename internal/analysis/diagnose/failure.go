@@ -50,6 +50,11 @@ func hasObjects(snapshot *evidence.Snapshot) bool {
 	return slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool { return len(c.Objects) > 0 })
 }
 
+// hasStandIns reports whether any object is known from its events or its log.
+func hasStandIns(snapshot *evidence.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Clusters, func(c *evidence.Cluster) bool { return len(c.Uncollected) > 0 })
+}
+
 // isCapture tells a collector's snapshot from the stand-ins that a few loose logs give.
 func isCapture(c *evidence.Cluster) bool { return len(c.Objects) > 0 || c.Path != "" }
 
@@ -67,7 +72,7 @@ func failuresOf(report *evidence.Report) []*failure {
 		switch {
 		case snapshot.Test != "" && (slices.ContainsFunc(snapshot.Clusters, isCapture) || snapshot.SoftRed):
 			captured = append(captured, snapshot)
-		case snapshot.Test == "" && (hasObjects(snapshot) || len(snapshot.Logs) > 0):
+		case snapshot.Test == "" && (hasObjects(snapshot) || hasStandIns(snapshot) || len(snapshot.Logs) > 0):
 			general = append(general, snapshot)
 		}
 	}

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
@@ -74,6 +75,16 @@ func (f *failure) couldBeWaiting() bool {
 // complaintStands reports whether the test's own words say more than trouble from before its time could.
 func (f *failure) complaintStands() bool { return f.Test != nil && !f.couldBeWaiting() }
 
+// refused reports whether the test's own call got an answer that is an error, and not one for want of something.
+func (f *failure) refused() bool {
+	if f.Test == nil || f.Test.Complaint.Kind != testlog.Called && !slices.ContainsFunc(f.found, (*suspect).ofTest) {
+		return false
+	}
+	said := f.Test.Complaint.Error
+	wanting := graph.Unreachable(said) || absence.MatchString(said) || soundsLikeWaiting.MatchString(said)
+	return said != "" && !wanting || strings.Contains(said, "x509: ")
+}
+
 // dismissal says why the suspect is not worth naming, or returns "".
 func (s *suspect) dismissal() string {
 	switch {
@@ -86,6 +97,8 @@ func (s *suspect) dismissal() string {
 		return "It began only after the test had failed."
 	case s.Window.Silent() && len(s.anchors) > 0 && !s.anchors[0].Deleted.IsZero():
 		return "It was deleted before the last dump."
+	case s.finding == nil && s.level() < health.Failing && s.refused():
+		return "It only waits, and the test's own call was refused for a reason."
 	case s.ofTest() || s.tie == scope.Blocking && !s.inBackground():
 		return ""
 	case s.inBaseline:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
@@ -76,7 +77,8 @@ func Culprit(pod *Object) Container {
 // Crash is the trouble of a container that ended.
 func Crash(level Level, c Container) *Trouble {
 	exit := c.Exit()
-	why := fmt.Sprintf("container %s ended with %s", c.Name(), cmp.Or(exit.Str("reason"), "an error"))
+	// A table's row names no container.
+	why := strings.TrimSpace("container "+c.Name()) + " ended with " + cmp.Or(exit.Str("reason"), "an error")
 	if code := exit.Str("exitCode"); code != "" {
 		why += ", exit code " + code
 	}

@@ -86,6 +86,10 @@ func (h *Health) podFault(pod *Object) *Trouble {
 	if exit := culprit.Exit(); exit != nil && culprit.blame() > 3 && (culprit.waiting() == "" || culprit.waiting() == "CrashLoopBackOff") {
 		return Crash(Failing, culprit)
 	}
+	if state := culprit.Status.Get("state", "waiting"); culprit.waiting() == "CrashLoopBackOff" && len(pod.Logs) > 0 {
+		// A table does not say how the container ended. Its log may.
+		return &Trouble{Level: Failing, Reason: "Crashed", Why: "is in CrashLoopBackOff", Quote: evidence.QuoteFields(state, "reason", "message")}
+	}
 	if state := culprit.Status.Get("state", "waiting"); culprit.waiting() != "" && !culprit.starting() {
 		// The kubelet alternates between these two.
 		reason := strings.Replace(culprit.waiting(), "ErrImagePull", "ImagePullBackOff", 1)

@@ -39,7 +39,8 @@ var carriesError = regexp.MustCompile(`\berr(or)?"?[=:] ?"|(?i)connection refuse
 func retries(log *evidence.Log) []Error {
 	var all []Error
 	for _, line := range log.Tail {
-		if !strings.Contains(line.Text, "rr") && !strings.Contains(line.Text, ": ") || !logs.IsRoutine(line.Text) || !carriesError.MatchString(line.Text) {
+		mayCarry := strings.Contains(line.Text, "rr") || strings.Contains(line.Text, ": ")
+		if !strings.Contains(line.Text, conflict) && (!mayCarry || !logs.IsRoutine(line.Text) || !carriesError.MatchString(line.Text)) {
 			continue
 		}
 		words := normalize.Message(logs.Message(line.Text))
@@ -53,8 +54,12 @@ func retries(log *evidence.Log) []Error {
 		quote.First, quote.Count = all[at].First, all[at].Count+1
 		all[at].Quote = quote
 	}
-	return all
+	const often = 5
+	return slices.DeleteFunc(all, func(e Error) bool { return e.Count < often && strings.Contains(e.Text, conflict) })
 }
+
+// conflict is everyday noise, until a log ends in it over and over.
+const conflict = "the object has been modified"
 
 // Naming lists the errors of Pods' logs that name an object. A short, plain name needs its namespace beside it.
 func (x *Index) Naming(namespace, name string) []Error {

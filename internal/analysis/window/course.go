@@ -39,6 +39,11 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 	if course, decided := w.arrival(o, said.Text, at); decided {
 		return course
 	}
+	if strings.Contains(said.Text, "exceeded quota") {
+		if leaving := w.leaving(at); leaving != nil {
+			return passed(leaving.Quote(), "A Pod that was on its way out still counted against the quota")
+		}
+	}
 	if o == nil && apiDown.MatchString(said.Text) {
 		return w.apiAnswers()
 	}
@@ -48,6 +53,24 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 		}
 	}
 	return Course{Persisted: w.persists(o, said) && !w.callsOutside(o, said.Text)}
+}
+
+// leaving finds the event of a Pod that was told to stop shortly before a time, in a namespace of the test's, and is gone since.
+func (w *Window) leaving(at time.Time) *evidence.Event {
+	const grace = 30 * time.Second
+	for _, cluster := range w.graph.Snapshot.Clusters {
+		for _, pod := range cluster.Uncollected {
+			if !slices.Contains(w.Namespaces(), pod.Namespace) {
+				continue
+			}
+			for _, event := range pod.Events {
+				if event.Reason == "Killing" && event.Last.Before(at) && at.Sub(event.Last) < grace {
+					return event
+				}
+			}
+		}
+	}
+	return nil
 }
 
 var localHost = regexp.MustCompile(`127\.0\.0\.1|localhost|\.svc\b|no such host|bad address|not known`)

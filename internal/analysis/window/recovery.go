@@ -185,7 +185,13 @@ func (w *Window) noteNodeBack(pod, node *object, since time.Time) {
 	for _, c := range node.Conditions() {
 		if c.Since.After(since) && c.Since.Sub(node.Created()) > time.Minute && (c.Type == "Ready" || strings.HasSuffix(c.Type, "Pressure")) {
 			why := fmt.Sprintf("was back at %s=%s only %s the test failed", c.Type, c.Status, w.relative(c.Since))
-			w.noteOver(node, &health.Trouble{Level: health.Failing, Reason: "Late", Why: why, Quote: c.Quote(), Since: w.Start, Ended: c.Quote()})
+			trouble := &health.Trouble{Level: health.Failing, Reason: "Late", Why: why, Quote: c.Quote(), Since: w.Start, Ended: c.Quote()}
+			// A kubelet that comes back may report its Pods before itself.
+			trouble.Ended.Time = evidence.Earliest(c.Since, w.graph.Trouble(pod).Ended.Time)
+			if at := slices.IndexFunc(node.Events, func(e *evidence.Event) bool { return e.Reason == "NodeNotReady" && w.During(e.First, e.Last) }); at >= 0 {
+				trouble.Quote = node.Events[at].Quote()
+			}
+			w.noteOver(node, trouble)
 			w.graph.NoteBlocker(pod, node)
 			return
 		}

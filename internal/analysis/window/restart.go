@@ -86,8 +86,9 @@ func (w *Window) overtaken(o *object, warning *evidence.Event) bool {
 	if warning.Reason == "Unhealthy" {
 		return warning.Count <= blips || warning.Last.Before(end.Add(-max(warning.Span(), 10*time.Second)))
 	}
-	// Retries pause for as long as they have lasted. A warning that stopped long before that has passed.
-	if !warning.Last.IsZero() && warning.Count > 1 && end.Sub(warning.Last) > 2*warning.Span()+time.Minute {
+	// Retries pause for as long as they have lasted. A warning that stopped long before that has passed, unless the back-off goes on.
+	backsOff := slices.ContainsFunc(o.Events, func(e *evidence.Event) bool { return e.Reason == "BackOff" && e.Last.After(warning.Last) })
+	if !warning.Last.IsZero() && warning.Count > 1 && end.Sub(warning.Last) > 2*warning.Span()+time.Minute && !backsOff {
 		return true
 	}
 	aboutStart := warning.Reason != "BackOff" && warning.Reason != "Killing" && !slices.Contains(removals, warning.Reason)

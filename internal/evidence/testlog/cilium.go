@@ -36,6 +36,9 @@ func (c *cilium) read(e *entry) bool {
 	case hasAnyPrefix(text, "📋 Test Report", "✅ "):
 		c.closeTest()
 		c.concluded = true
+	case strings.HasSuffix(c.failure.Text, ":") && e.Number == c.failure.Number+1 && text != "":
+		// The failure's line only announces this one.
+		c.failure = kept(e.Line)
 	case c.failure.Number > 0:
 		e.Diagnostic = true
 	case strings.HasPrefix(text, "[.] Action ["):

@@ -17,7 +17,7 @@ var (
 		`panic: test timed out after `, `[✓✖∅]  \S+ \(\S+\)$`, `(?:PASS|FAIL) \S+\.Test\S* \(`, `DONE \d+ (?:tests|runs)`,
 		`Running Suite: `, `• (?:\[FAILED\]|Failure) \[`, `╭ » Run test: `, `Loading default configuration\.\.\.$`,
 		`=+ (?:test session starts|FAILURES) =+$`, `TAP version \d+$`, `not ok \d+ `, `ok 1 `, `\S+\.bats$`,
-		`\[=\] \[\S+\] Test \[`,
+		`\[=\] \[\S+\] Test \[`, `make(?:\[\d+\])?: \*\*\* \[`, `Creating cluster "\S+" \.\.\.$`,
 	}, "|") + `)`)
 	// chainsawStart matches the fields that open Chainsaw's report, in the order in which it writes them.
 	chainsawStart = regexp.MustCompile(`^\s*\{\s*"name": ?"[^"]*",\s*"startTime": ?"[^"]*",\s*"endTime": ?"[^"]*",\s*"tests": ?\[`)
