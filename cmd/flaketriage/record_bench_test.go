@@ -44,8 +44,21 @@ func reportUsage(b *testing.B, process *os.ProcessState) (cpu time.Duration) {
 	return process.UserTime() + process.SystemTime()
 }
 
+// cpuSoFar returns the processor time that a running process has used.
+func cpuSoFar(b *testing.B, pid int) time.Duration {
+	const tick, userColumn = 10 * time.Millisecond, 13
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		b.Fatal(err)
+	}
+	var user, system time.Duration
+	if _, err := fmt.Sscan(strings.Join(strings.Fields(string(stat))[userColumn:], " "), &user, &system); err != nil {
+		b.Fatal(err)
+	}
+	return (user + system) * tick
+}
+
 // BenchmarkRecordABusyCluster records 2,000 Pods for a minute, with 50 changes and 1,000 log lines a second.
-// Its figures include the first list.
 func BenchmarkRecordABusyCluster(b *testing.B) {
 	const seconds, linesPerSecond, changesPerSecond, writers = 60, 1000, 50, 5
 	server := controlplane.New(b)
@@ -59,13 +72,13 @@ func BenchmarkRecordABusyCluster(b *testing.B) {
 		c.Create(shop+"/secrets", fmt.Sprintf(`{metadata: {name: s%d}, stringData: {password: p%x}}`, i, random.Uint64()))
 	}
 	for b.Loop() {
-		began := time.Now()
 		r := c.record(b, "sh")
 		for i := range benchLoggers {
 			c.kubelet.Log(fmt.Sprintf("shop/app-%d/app", i), "starting")
 			c.setContainer("shop", fmt.Sprint("app-", i), "True", `"restartCount": 0, "state": {"running": {"startedAt": "NOW"}}`)
 		}
-		loaded := time.Now()
+		loaded, listing := time.Now(), cpuSoFar(b, r.Process.Pid)
+		b.ReportMetric(listing.Seconds(), "start-cpu-s")
 		var load sync.WaitGroup
 		steadily := func(perSecond int, act func(i int)) {
 			load.Go(func() {
@@ -85,7 +98,8 @@ func BenchmarkRecordABusyCluster(b *testing.B) {
 		load.Wait()
 		b.ReportMetric(seconds*changesPerSecond/time.Since(loaded).Seconds(), "changes/s")
 		r.say("sleep 1; exit 0").wantStatus(0)
-		b.ReportMetric(100*reportUsage(b, r.ProcessState).Seconds()/time.Since(began).Seconds(), "%core")
+		// On a busy machine the load takes longer than planned, which must not flatter the figure.
+		b.ReportMetric(100*(reportUsage(b, r.ProcessState)-listing).Seconds()/seconds, "%core")
 		b.ReportMetric(float64(len(r.read(defaultRecording)))/megabyte, "file-MB")
 		r.wantCount(`"Reconciled"`, seconds*linesPerSecond)
 	}

@@ -28,6 +28,7 @@ func (r *Recorder) newClient(access *access) (*client, error) {
 	config.WarningHandler = rest.NoWarnings{}
 	// The recorder bounds its requests itself. The default of five a second would take a quarter of a minute to start.
 	config.QPS = -1
+	config.Dial = dialPaced
 	if config.ExecProvider != nil {
 		// The terminal is the command's.
 		config.ExecProvider.StdinUnavailable = true

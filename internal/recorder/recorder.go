@@ -5,6 +5,7 @@ package recorder
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -67,6 +68,8 @@ func Start(ctx context.Context, options Options) (*Recorder, error) {
 	klog.SetLogger(klog.Logger{})
 	// The heap is small and nearly all garbage, so by default the collector would run several times a second.
 	debug.SetGCPercent(200)
+	// The other cores are the tests', and handing small tasks between threads costs more than the tasks.
+	runtime.GOMAXPROCS(1)
 	file, err := createFile(options.Path, options.MaxSize)
 	if err != nil {
 		return nil, err
@@ -101,6 +104,7 @@ type Summary struct {
 
 // Stop ends the recording. After an error the file still reads, up to where writing failed.
 func (r *Recorder) Stop() (Summary, error) {
+	defer runtime.SetDefaultGOMAXPROCS()
 	close(r.ending)
 	if r.clusters() > 0 {
 		time.Sleep(lastLook)

@@ -14,7 +14,7 @@ import (
 
 const (
 	// maxDigested bounds the log lines that are read for all snapshots together: each reads the logs up to its own time.
-	maxDigested = 3_000_000
+	maxDigested = 1_500_000
 	// headLines is what is always read of a log's start, where a controller says what it watches.
 	headLines = 200
 	// maxRuns bounds the runs of one container in a snapshot. Rules know of a current log and a previous one.
