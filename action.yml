@@ -44,7 +44,9 @@ inputs:
     description: >-
       How far back a backfill goes: an age such as `30d`, or a date.
   shard:
-    description: This job's share of a backfill, such as `2/4`.
+    description: >-
+      This job's share of a backfill, such as `2/4`. It helps only where each job has a token with a rate limit of
+      its own, which `GITHUB_TOKEN` is not.
   dry-run:
     description: >-
       `true` to print what would be written, and write nothing.

@@ -136,9 +136,11 @@ func (s *session) watchDefined(definition map[string]any) {
 		return condition["type"] == "Established" && condition["status"] == "True"
 	})
 	defined := resource{
-		GroupResource: schema.GroupResource{Group: stringAt(definition, "spec", "group"), Resource: stringAt(definition, "spec", "names", "plural")},
-		kind:          stringAt(definition, "spec", "names", "kind"),
-		namespaced:    stringAt(definition, "spec", "scope") == "Namespaced",
+		GroupResource: schema.GroupResource{
+			Group: stringAt(definition, "spec", "group"), Resource: stringAt(definition, "spec", "names", "plural"),
+		},
+		kind:       stringAt(definition, "spec", "names", "kind"),
+		namespaced: stringAt(definition, "spec", "scope") == "Namespaced",
 	}
 	for _, version := range mapsAt(definition, "spec", "versions") {
 		if version["served"] == true && (defined.version == "" || version["storage"] == true) {

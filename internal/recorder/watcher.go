@@ -140,7 +140,8 @@ func (w *watcher) list(s *session, r resource, namespace string) error {
 		}
 	}
 	if !w.listed.Swap(true) || namespace != w.namespace {
-		s.note(recording.Record{Type: recording.Listed, Subject: recording.Subject{Kind: r.kind, Group: r.Group, Namespace: namespace}.String()})
+		listed := recording.Subject{Kind: r.kind, Group: r.Group, Namespace: namespace}
+		s.note(recording.Record{Type: recording.Listed, Subject: listed.String()})
 	}
 	w.namespace = namespace
 	return nil

@@ -38,7 +38,8 @@ func (f *failure) transitions(chain []*object) (moments []verdict.Moment) {
 		for _, outage := range cluster.Outages {
 			if !outage.Time.Before(f.Start) {
 				moments = append(moments, verdict.Moment{
-					Time: outage.First, End: outage.Time, Object: "API server of " + cluster.Name, What: "Cannot be reached", Source: recordingSource,
+					Time: outage.First, End: outage.Time,
+					Object: "API server of " + cluster.Name, What: "Cannot be reached", Source: recordingSource,
 				})
 			}
 		}

@@ -92,7 +92,8 @@ func Read(file string, from io.Reader) (*Recording, error) {
 			if number++; number > 1 {
 				r.add(number, line)
 			} else if format := strings.TrimPrefix(line, magic); format != version {
-				return nil, fmt.Errorf("it is a recording of format %.20q, and this flaketriage reads format %s; use a newer one", format, version)
+				return nil, fmt.Errorf("it is a recording of format %.20q, and this flaketriage reads format %s; use a newer one",
+					format, version)
 			}
 		}
 		buffer = buffer[:copy(buffer, buffer[whole:])]
