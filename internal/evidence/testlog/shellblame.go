@@ -66,6 +66,9 @@ func (s *shellOutput) read(line Line) Complaint {
 		var m message
 		m.add(line)
 		return m.complaint()
+	case w == boilerplate && s.verdict.Number == 0:
+		// A wrapper such as make only passes an exit status on.
+		return Complaint{Line: line, Message: line.Text}
 	case toolError.MatchString(line.Text):
 		return readError([]Line{line})
 	case w < mention && !soundsLikeError(line.Text) && s.verdict.Number == 0:
