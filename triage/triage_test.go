@@ -46,7 +46,7 @@ func outline(v *verdict.Verdict) string {
 // TestFailures diagnoses each folder of the files in testdata. Its file "want" holds the outline,
 // and "quotes", "gaps" and "bystanders" hold lines that the verdict must contain.
 func TestFailures(t *testing.T) {
-	for name, options := range map[string]triage.Options{"graph.txtar": graphAlone, "ranking.txtar": {}, "layouts.txtar": {}} {
+	for name, options := range map[string]triage.Options{"graph.txtar": graphAlone, "ranking.txtar": {}, "layouts.txtar": {}, "recorded.txtar": {}} {
 		for folder, files := range inputs(t, os.DirFS("testdata"), name) {
 			t.Run(folder, func(t *testing.T) {
 				expected := map[string]string{}
