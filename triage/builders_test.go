@@ -88,12 +88,12 @@ lastTimestamp: '2026-03-01T10:28:50Z'
 `, name, namespace, created, answer)
 }
 
-// custom writes an object of the namespace shop, of a kind that nothing describes. The fields are those of its Ready condition.
-func custom(kind, name, fields string) string {
+// kilnWith writes an object of the namespace shop, of a kind that nothing describes. The fields are those of its Ready condition.
+func kilnWith(name, fields string) string {
 	return fmt.Sprintf(`apiVersion: example.org/v1
-kind: %s
+kind: Kiln
 metadata: {name: %s, namespace: shop, creationTimestamp: '2026-03-01T10:25:10Z'}
 status:
   conditions: [{type: Ready, status: 'False', lastTransitionTime: '2026-03-01T10:25:10Z', %s}]
-`, kind, name, fields)
+`, name, fields)
 }

@@ -36,8 +36,8 @@ func plainRules(t *testing.T) rule.Set {
 }
 
 func TestEachComparisonDecidesACase(t *testing.T) {
-	kiln := func(name, message string) string { return custom("Kiln", name, "reason: Failed, message: "+message) }
-	waiting := func(name, message string) string { return custom("Kiln", name, "reason: Waiting, message: "+message) }
+	kiln := func(name, message string) string { return kilnWith(name, "reason: Failed, message: "+message) }
+	waiting := func(name, message string) string { return kilnWith(name, "reason: Waiting, message: "+message) }
 	since := func(clock, object string) string { return strings.ReplaceAll(object, inTheTest, clock) }
 	owned := strings.Replace(waiting("pot", "no heat"), "namespace: shop,",
 		"namespace: shop, ownerReferences: [{apiVersion: example.org/v1, kind: Kiln, name: c, controller: true}],", 1)
@@ -94,9 +94,9 @@ func TestEachComparisonDecidesACase(t *testing.T) {
 
 // A bare root has no trial to tell of this comparison. Without it, the newer root would lead.
 func TestWhatARuleKnowsComesBeforeABareRoot(t *testing.T) {
-	newer := strings.ReplaceAll(custom("Kiln", "a", "reason: Failed, message: odd"), inTheTest, "10:27:00")
+	newer := strings.ReplaceAll(kilnWith("a", "reason: Failed, message: odd"), inTheTest, "10:27:00")
 	const guess = "id: guess\ntitle: A guess\nfor: Kiln\nclass: undetermined\noutcome: suspected\nmessage: guess\nremedy: Look.\n"
-	v := snapshot(newer, custom("Kiln", "b", "reason: Failed, message: guess")).analyze(t, withRule(guess))
+	v := snapshot(newer, kilnWith("b", "reason: Failed, message: guess")).analyze(t, withRule(guess))
 	if got := outline(v); got != "suspected\nguess: Kiln/b\n: Kiln/a\n" {
 		t.Error(got)
 	}

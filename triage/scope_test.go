@@ -90,7 +90,7 @@ summary: '{{self}} has no fuel.'
 remedy: Order fuel.
 `
 	failure := slices.Concat(waitFor("kilns/main"), snapshot(
-		custom("Kiln", "main", "reason: Cold, message: out of fuel"), pullingPod("watch/metrics", inTheTest, noSuchImage)))
+		kilnWith("main", "reason: Cold, message: out of fuel"), pullingPod("watch/metrics", inTheTest, noSuchImage)))
 	if got := outline(failure.analyze(t, triage.Options{})); got != "suspected\n: Kiln/main\n" {
 		t.Errorf("without the rule: %s", got)
 	}
