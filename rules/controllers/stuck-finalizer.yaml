@@ -24,5 +24,7 @@ supports:
     says: Its controller's last error
 summary: '{{self}} {{trouble(self)}}, held by the finalizer `{{held.found ? held.groups.finalizer : finalizers[0].text}}`.'
 key: '{{self.kind}} {{finalizers[0]}}'
+persisted:
+  class: defect
 remedy: >-
   Find the controller that owns the finalizer, and read its log. If it was uninstalled first, delete its objects before it.

@@ -8,7 +8,7 @@ error: (?i)\b(?P<kind>[a-z][a-z0-9.-]*) \\?"(?P<name>[a-z0-9][a-z0-9.:-]*)\\?" n
 key: '{{self.label}} {{match.groups.kind}}'
 passed:
   class: flake
-  remedy: Rerun. To fix it, wait for the object to exist before using it, as `kubectl wait --for=create` does.
+  remedy: Rerun. To fix it, wait for the object to exist before using it, as `kubectl wait --for=create` does, and pick no Pod that is terminating.
 persisted:
   class: defect
   outcome: suspected

@@ -22,4 +22,6 @@ subject: 'size(servers) > 0 ? servers[0] : clients[0]'
 explains: clients
 summary: '{{servers[0]}} has no connection left, and {{size(clients)}} of its clients fail on that.'
 key: '{{size(servers) > 0 ? servers[0].workload : ""}}'
+persisted:
+  class: defect
 remedy: Raise the server's limit of connections, shrink the clients' pools, or find the client that leaks them.

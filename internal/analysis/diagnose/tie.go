@@ -8,6 +8,7 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
+	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/analysis/scope"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -85,6 +86,19 @@ func (f *failure) refused() bool {
 	return said != "" && !wanting || strings.Contains(said, "x509: ")
 }
 
+var serviceHost = regexp.MustCompile(`//([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`)
+
+// calleeIsUp reports whether a single call of the test's failed on a Service that has a Ready Pod of its name.
+func (s *suspect) calleeIsUp() bool {
+	if s.Test == nil || s.Test.Complaint.Kind != testlog.Called {
+		return false
+	}
+	host := serviceHost.FindStringSubmatch(s.Test.Complaint.Error)
+	return host != nil && slices.ContainsFunc(s.anchors[0].Cluster.In("Pod", host[2]), func(pod *object) bool {
+		return pod != s.anchors[0] && health.PodReady(pod) && normalize.Name(pod.Name) == host[1]
+	})
+}
+
 // dismissal says why the suspect is not worth naming, or returns "".
 func (s *suspect) dismissal() string {
 	switch {
@@ -99,6 +113,8 @@ func (s *suspect) dismissal() string {
 		return "It was deleted before the last dump."
 	case s.finding == nil && s.level() < health.Failing && s.refused():
 		return "It only waits, and the test's own call was refused for a reason."
+	case s.finding == nil && s.tie < scope.Needed && s.calleeIsUp():
+		return "The test's call went to a Service whose Pod is another, and Ready."
 	case s.ofTest() || s.tie == scope.Blocking && !s.inBackground():
 		return ""
 	case s.inBaseline:

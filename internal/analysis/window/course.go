@@ -39,10 +39,8 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 	if course, decided := w.arrival(o, said.Text, at); decided {
 		return course
 	}
-	if strings.Contains(said.Text, "exceeded quota") {
-		if leaving := w.leaving(at); leaving != nil {
-			return passed(leaving.Quote(), "A Pod that was on its way out still counted against the quota")
-		}
+	if course := w.passerBy(o, said.Text, at); course.Passed {
+		return course
 	}
 	if o == nil && apiDown.MatchString(said.Text) {
 		return w.apiAnswers()
@@ -53,24 +51,6 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 		}
 	}
 	return Course{Persisted: w.persists(o, said) && !w.callsOutside(o, said.Text)}
-}
-
-// leaving finds the event of a Pod that was told to stop shortly before a time, in a namespace of the test's, and is gone since.
-func (w *Window) leaving(at time.Time) *evidence.Event {
-	const grace = 30 * time.Second
-	for _, cluster := range w.graph.Snapshot.Clusters {
-		for _, pod := range cluster.Uncollected {
-			if !slices.Contains(w.Namespaces(), pod.Namespace) {
-				continue
-			}
-			for _, event := range pod.Events {
-				if event.Reason == "Killing" && event.Last.Before(at) && at.Sub(event.Last) < grace {
-					return event
-				}
-			}
-		}
-	}
-	return nil
 }
 
 var localHost = regexp.MustCompile(`127\.0\.0\.1|localhost|\.svc\b|no such host|bad address|not known`)
@@ -95,6 +75,10 @@ func (w *Window) persists(o *object, said health.Statement) bool {
 		return w.waited() && w.complaint.Timeout >= long
 	}
 	end := cmp.Or(w.End, w.graph.Now)
+	if deleted := o.Time("metadata", "deletionTimestamp"); !deleted.IsZero() {
+		// Cleaning up may rightly take minutes.
+		return end.Sub(deleted) >= 10*time.Minute
+	}
 	stands := said.Quote.Clock == "condition"
 	undated := said.Quote.Time.IsZero() || end.IsZero()
 	if undated && said.Lasted == 0 {
@@ -128,6 +112,9 @@ func (w *Window) arrival(o *object, message string, at time.Time) (Course, bool)
 		return Course{}, false
 	}
 	for _, thing := range found {
+		if stopped := w.replaced(thing, at); stopped != nil {
+			return passed(stopped.Quote(), "It had just given way to a newer Pod"), true
+		}
 		came := evidence.QuoteOf(thing.Get("metadata", "creationTimestamp")).At(thing.Created(), "metadata")
 		if established := thing.Condition("Established"); established.Status == "True" {
 			came = established.Quote()

@@ -188,8 +188,8 @@ func (w *Window) noteNodeBack(pod, node *object, since time.Time) {
 			trouble := &health.Trouble{Level: health.Failing, Reason: "Late", Why: why, Quote: c.Quote(), Since: w.Start, Ended: c.Quote()}
 			// A kubelet that comes back may report its Pods before itself.
 			trouble.Ended.Time = evidence.Earliest(c.Since, w.graph.Trouble(pod).Ended.Time)
-			if at := slices.IndexFunc(node.Events, func(e *evidence.Event) bool { return e.Reason == "NodeNotReady" && w.During(e.First, e.Last) }); at >= 0 {
-				trouble.Quote = node.Events[at].Quote()
+			if lost := findEvent(node, func(e *evidence.Event) bool { return e.Reason == "NodeNotReady" && e.Last.After(w.Start) }); lost != nil {
+				trouble.Quote = lost.Quote()
 			}
 			w.noteOver(node, trouble)
 			w.graph.NoteBlocker(pod, node)

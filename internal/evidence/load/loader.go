@@ -123,7 +123,7 @@ func (l *loader) readByContent(s *source, head []byte, inContainer bool) error {
 		l.readTests(s, l.text, testlog.ReadChainsawReport, nil)
 	case isDocuments(head):
 		return l.readMixed(s, transcript.Script, true)
-	case testlog.IsJobLog(head):
+	case testlog.IsJobLog(head), isScriptTrace(head) && !inContainer:
 		l.readJobLog(s, l.text, inContainer)
 	case holdsOnlyDocuments(head, s.place):
 		return l.readDocuments(s, false)
@@ -143,6 +143,12 @@ func (l *loader) readRecording(name string) error {
 		l.recordings = append(l.recordings, read)
 	}
 	return err
+}
+
+// isScriptTrace reports whether a file opens as the output of `set -x` does, and with more than a collector's kubectl.
+func isScriptTrace(head []byte) bool {
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("+ ")) && !bytes.Contains(first, []byte("kubectl ")) && !kubectl.Sniff(head)
 }
 
 func summaryTime(head []byte) time.Time {

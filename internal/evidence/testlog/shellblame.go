@@ -23,8 +23,17 @@ func (s *shellOutput) assertion() []Line {
 		s.errors.final.finality == conclusive:
 		return appendLines(lines, maxAssertion, s.action)
 	}
+	if len(lines) > 0 && s.isLastCommandsWord(lines[0]) {
+		return []Line{lines[0], s.last}
+	}
 	// The command failed without a word.
 	return appendLines([]Line{s.last}, maxAssertion, lines...)
+}
+
+// isLastCommandsWord reports whether the last command printed a line under its own name, as Unix tools print their errors.
+func (s *shellOutput) isLastCommandsWord(line Line) bool {
+	program, _, named := strings.Cut(line.Text, ": ")
+	return named && line.Number > s.last.Number && slices.Contains(strings.Fields(s.last.Text), program)
 }
 
 // blame gives a failed test what its script complained of, and then the framework's own words.
@@ -69,7 +78,7 @@ func (s *shellOutput) read(line Line) Complaint {
 	case w == boilerplate && s.verdict.Number == 0:
 		// A wrapper such as make only passes an exit status on.
 		return Complaint{Line: line, Message: line.Text}
-	case toolError.MatchString(line.Text):
+	case toolError.MatchString(line.Text), w == noError && s.isLastCommandsWord(line):
 		return readError([]Line{line})
 	case w < mention && !soundsLikeError(line.Text) && s.verdict.Number == 0:
 		return Complaint{}
