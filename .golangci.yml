@@ -22,62 +22,47 @@ linters:
       require-specific: true
     depguard:
       # Imports run one way. Tests may reach upwards, to drive a package through its real callers.
-      #   cmd → bot → {github, tracker, report, triage}
-      #   triage → diagnose → {rule, graph} → snapshot → artifact
+      #   cmd > bot, authoring, recorder > triage > analysis > evidence > the rest
       rules:
-        go-github:
-          files: ["!$test", "!**/internal/bot/github/**", "!**/internal/testutil/fakegithub/**"]
+        top:
+          files: ["!$test", "!**/cmd/**", "!**/internal/{bot,authoring,recorder}/**"]
           deny:
-            - { pkg: github.com/google/go-github, desc: only internal/bot/github talks to GitHub }
-        fake:
-          files: ["!$test", "!**/internal/testutil/fakegithub/**"]
-          deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/testutil/fakegithub, desc: the fake is for tests }
-        below-bot:
-          files: ["!$test", "**/internal/**", "!**/internal/bot/**"]
-          deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/bot, desc: only cmd imports bot }
-            - { pkg: github.com/flaketriage/flaketriage/triage$, desc: only cmd and bot import triage; its types are in triage/verdict }
-        pure:
-          files: ["!$test", "**/internal/{tracker,report}/**"]
-          deny:
-            - { pkg: net/http, desc: tracker and report do no I/O }
-            - { pkg: github.com/flaketriage/flaketriage/internal/bot/github, desc: github carries out plans and is not called by their makers }
+            - { pkg: github.com/flaketriage/flaketriage/internal/bot, desc: only cmd imports it }
+            - { pkg: github.com/flaketriage/flaketriage/internal/authoring, desc: only cmd imports it }
+            - { pkg: github.com/flaketriage/flaketriage/internal/recorder, desc: only cmd imports it }
+            - { pkg: github.com/flaketriage/flaketriage/triage$, desc: its types are in triage/verdict }
         analysis:
-          files: ["!$test", "**/triage/*.go", "**/internal/{diagnose,rule,graph,snapshot,logs,kubetext,testlog,artifact}/**"]
+          files: ["!$test", "!**/cmd/**", "!**/triage/*.go", "!**/internal/{authoring,analysis}/**"]
           deny:
-            - { pkg: net/http, desc: analysis never touches the network }
-            - { pkg: github.com/flaketriage/flaketriage/internal/bot, desc: analysis knows nothing of GitHub }
-            - { pkg: github.com/flaketriage/flaketriage/internal/bot/github, desc: analysis knows nothing of GitHub }
-            - { pkg: github.com/flaketriage/flaketriage/internal/bot/tracker, desc: analysis knows nothing of GitHub }
-            - { pkg: github.com/flaketriage/flaketriage/internal/report, desc: analysis ends at the Verdict }
-        below-diagnose:
-          files: ["!$test", "**/internal/{rule,graph,snapshot,logs,kubetext,testlog,artifact}/**"]
+            - { pkg: github.com/flaketriage/flaketriage/internal/analysis, desc: the bot and the reports know only the verdict }
+        evidence:
+          files: ["!$test", "!**/triage/*.go", "!**/internal/{authoring,recorder,analysis,evidence}/**"]
           deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/analysis/diagnose, desc: diagnose is above this package }
-        below-rules:
-          files: ["!$test", "**/internal/{snapshot,logs,kubetext,testlog,artifact}/**"]
+            - { pkg: github.com/flaketriage/flaketriage/internal/evidence, desc: it is above this package }
+        output:
+          files: ["!$test", "!**/cmd/**", "!**/internal/{bot,authoring}/**"]
           deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/analysis/rule, desc: rule is above this package }
-            - { pkg: github.com/flaketriage/flaketriage/internal/analysis/graph, desc: graph is above this package }
-        below-snapshot:
-          files: ["!$test", "**/internal/{logs,kubetext,testlog,artifact}/**"]
-          deny:
-            - { pkg: github.com/flaketriage/flaketriage/internal/evidence, desc: snapshot is above this package }
-        leaves:
-          list-mode: lax
-          files: ["!$test", "**/internal/{config,kinds,redact,markup,strictyaml,tree}/**"]
-          allow:
-            - github.com/flaketriage/flaketriage/internal/markup
-            - github.com/flaketriage/flaketriage/internal/redact
-            - github.com/flaketriage/flaketriage/internal/strictyaml
-            - github.com/flaketriage/flaketriage/triage/verdict
-          deny:
-            - { pkg: github.com/flaketriage/flaketriage, desc: a leaf imports only other leaves }
+            - { pkg: github.com/flaketriage/flaketriage/internal/report, desc: analysis ends at the verdict }
         verdict:
           files: ["!$test", "**/triage/verdict/**"]
           deny:
             - { pkg: github.com/flaketriage/flaketriage, desc: verdict imports nothing of ours }
+        network:
+          files: ["!$test", "!**/internal/bot/*.go", "!**/internal/{bot/github,recorder,testutil}/**"]
+          deny:
+            - { pkg: net/http, desc: only the bot and the recorder use the network }
+        go-github:
+          files: ["!$test", "!**/internal/{bot/github,testutil}/**"]
+          deny:
+            - { pkg: github.com/google/go-github, desc: only internal/bot/github talks to GitHub }
+        client-go:
+          files: ["!$test", "!**/internal/{recorder,testutil}/**"]
+          deny:
+            - { pkg: k8s.io, desc: only the recorder talks to a cluster }
+        testutil:
+          files: ["!$test", "!**/internal/testutil/**"]
+          deny:
+            - { pkg: github.com/flaketriage/flaketriage/internal/testutil, desc: it is for tests }
 
 formatters:
   enable:

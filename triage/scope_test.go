@@ -68,9 +68,7 @@ func TestAJobLogThatSaysNothingMakesNoVerdictWorse(t *testing.T) {
 		}
 		v := slices.Concat(files, silent).analyze(t, triage.Options{})
 		sameCause := len(v.Causes) > 0 && v.Causes[0].Fingerprint == alone.Causes[0].Fingerprint && v.Causes[0].Class == alone.Causes[0].Class
-		// A known shortfall: once a step is known to have failed, a fault that blocks no object is only suspected.
-		blocksNothing := v.Outcome == verdict.Suspected && strings.Contains(fmt.Sprint(v.Gaps), "nothing is seen to be blocked by it")
-		if !sameCause || v.Outcome != alone.Outcome && !blocksNothing {
+		if !sameCause || v.Outcome != alone.Outcome {
 			t.Errorf("%s alone:\n%swith the log:\n%s%q", name, outline(alone), outline(v), v.Gaps)
 		}
 	}

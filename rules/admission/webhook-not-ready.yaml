@@ -17,10 +17,14 @@ let:
   fresh: >-
     pods.filter(pod, recovered(self).found || recovered(pod).found && recovered(pod).time > call.time ||
     condition(pod, "Ready").time > call.time - duration(!unrouted ? "0s" : self.kind == "Test" ? "3s" : "15s"))
+  host: 'said(self, r"https://(?P<service>[a-z0-9-]+)\.(?P<ns>[a-z0-9-]+)\.svc.*(connection refused|no endpoints available)")'
+  namesakes: >-
+    size(services) > 0 || !host.found ? [] : objects(self, "Pod").filter(pod, pod.ns == host.groups.ns && pod.name.startsWith(host.groups.service + "-") &&
+    ready(pod) && container(pod).count < 3 && event(pod, "Readiness probe failed").found && event(pod, "Readiness probe failed").time >= call.time)
 when:
   - check: call.found
     says: The call to the webhook fails
-  - check: 'size(services) > 0 && collected(services[0], "Pod") ? size(pods) > 0 : missing(self, "The webhook''s Service and Pods were not collected, so a race cannot be told from a broken webhook.")'
+  - check: 'size(services) > 0 && collected(services[0], "Pod") ? size(pods) > 0 : size(namesakes) > 0 || missing(self, "The webhook''s Service and Pods were not collected, so a race cannot be told from a broken webhook.")'
     otherwise: None of the webhook's Pods is Ready, so this is no race.
   - check: 'size(services) == 0 || size(pods) == 0 || size(fresh) > 0 && fresh.all(pod, container(pod).count < 3)'
     says: The webhook's Pod becomes Ready
@@ -28,8 +32,12 @@ when:
     otherwise: The calls still failed when the webhook's Pod was Ready, or it keeps restarting.
   - check: 'size(services) == 0 || !loggedByPods(services[0], panicked).exists(line, line.object in pods)'
     otherwise: The webhook panics, which a rerun does not mend.
-subject: 'size(services) > 0 ? services[0] : self'
-summary: '{{self}} called the webhook `{{call.groups.webhook}}` while {{services[0]}} was only just coming up.'
+supports:
+  - check: size(namesakes) > 0
+    says: The Pod of the Service's name still fails its probe then, and is Ready later
+    quote: event(namesakes[0], "Readiness probe failed")
+subject: 'size(services) > 0 ? services[0] : size(namesakes) > 0 ? namesakes[0] : self'
+summary: '{{self}} called the webhook `{{call.groups.webhook}}` while {{size(services) > 0 ? services[0] : namesakes[0]}} was only just coming up.'
 key: '{{size(services) > 0 ? services[0].workload : call.groups.webhook}}'
 supersedes: [webhook-unreachable, helm-remediation-loop, ready-too-late]
 unlike: [admission-denied, webhook-unreachable]

@@ -5,7 +5,8 @@ about: Nodes that are containers share their host's limits, and programs that wa
 for: [Pod]
 let:
   words: dying(self, "(?i)(inotify|fsnotify|watcher).*(too many open files|no space left)")
-  atOnce: dying(self, "too many open files")
+  atOnce: >-
+    dying(self, r'(?i)error"?: ?"?too many open files')
 when:
   - check: trouble(self).reason == "Crashed" && (words.found || atOnce.found && exit(self).lasted > duration("0s") && exit(self).lasted < duration("10s"))
     says: It cannot watch files

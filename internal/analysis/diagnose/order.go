@@ -97,5 +97,5 @@ func (s *suspect) addsTo(ranked []*suspect) bool {
 	case s.finding == nil:
 		return s.level() == health.Failing && !s.recovered()
 	}
-	return s.outcome == verdict.Identified && !(s.recovered() && leader.outcome == verdict.Identified) || leader.outcome != verdict.Identified
+	return leader.outcome != verdict.Identified || s.outcome == verdict.Identified && !s.recovered()
 }

@@ -208,18 +208,28 @@ func (s *suspect) findDoubt() string {
 		return "it is not among what the test is seen to use"
 	case awaited && s.tie < scope.Needed:
 		return "it does not block what the test waited for"
-	case s.certain() && s.latent() && s.tie < scope.Needed && !(s.logsOnly() && s.tie == scope.Used):
+	case s.latent() && s.tie < scope.Needed && s.hasVictimInView() && (!s.logsOnly() || s.tie != scope.Used):
 		return "nothing is seen to be blocked by it"
 	case s.old() && s.tie < scope.Needed && (!s.Window.Silent() || s.excuses()):
 		return "it began before the test did"
 	case s.afterCleanup() && s.certain() && !s.Window.Known():
 		return "it was seen only after the tests had cleaned up"
-	case s.complaintStands() && (s.excuses() || s.tie < scope.Needed):
+	case s.complaintStands() && (s.excuses() || s.tie < scope.Needed) && !s.quotedByTest():
 		return "the test failed on an assertion of its own, and not from waiting"
 	case s.tie == scope.Possible && s.leftBehind():
 		return "the step went on to work in another namespace"
 	}
 	return ""
+}
+
+// hasVictimInView reports whether a failure is known well enough for what it blocked to show. A job log that says nothing is not.
+func (f *failure) hasVictimInView() bool { return f.snapshot.Test != "" || !f.Window.Silent() }
+
+// quotedByTest reports whether the test's complaint ends in the very error that the rule matched.
+func (s *suspect) quotedByTest() bool {
+	const distinctive = 60
+	said, _ := s.finding.Match()
+	return len(said.Text) >= distinctive && strings.Contains(s.Test.Complaint.Line.Text, said.Text[len(said.Text)-distinctive:])
 }
 
 // overtaken reports whether a later error took the place of the one that matched. One that follows at once is its consequence.

@@ -43,8 +43,8 @@ type attempt struct {
 	frameworks []framework
 	own        testRun
 	shell      shellOutput
-	// makeFailed is the line at which make gave up: all that a bare log may have to show for a failure.
-	makeFailed int
+	// wrapperFailed is the line at which make, or another wrapper, gave up: all that a bare log may have to show for a failure.
+	wrapperFailed int
 	// dumped is set once diagnostics have been printed.
 	dumped bool
 	// framed is set once a framework has claimed a line.
@@ -159,8 +159,9 @@ func (s *step) readOwn(e *entry) {
 	s.passedCheck = saysPassed(e.Text)
 	s.own.extend(e.Line)
 	s.shell.output(&s.own, e.Line)
-	if strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") && weigh(e.Text) == boilerplate {
-		s.makeFailed = e.Number
+	gaveUp := strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") || strings.HasPrefix(e.Text, "Error: exit status ")
+	if gaveUp && weigh(e.Text) == boilerplate {
+		s.wrapperFailed = e.Number
 	}
 }
 
@@ -182,7 +183,7 @@ func (s *step) finish(endOfFile, fromRunner bool) outcome {
 	done := s.outcome()
 	done.failed = s.exit != nil || len(s.aborts) > 0 || s.anyError && (!s.isScript || endOfFile && s.lastError)
 	if !fromRunner {
-		done.failed = done.broken || s.makeFailed > 0 && !slices.ContainsFunc(done.tests, func(t Test) bool { return t.LastLine > s.makeFailed })
+		done.failed = done.broken || s.wrapperFailed > 0 && !slices.ContainsFunc(done.tests, func(t Test) bool { return t.LastLine > s.wrapperFailed })
 	}
 	// Only running them again clears an earlier attempt's tests, unless the step is known to have succeeded.
 	if s.earlier != nil && len(done.tests) == 0 && done.running == nil && len(s.aborts) == 0 && (done.failed || !fromRunner) {
