@@ -1,18 +1,19 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // gap is what separates two items in a command line, a YAML list or a JSON array, escaped or not.
 const gap = `(?:\\*["'](?:,\s*| )|, |\\*["']?(?:\n|\\+n)(?:` + timestamp + `)?\s*- | +)`
 
 var (
-	flagThenValue = regexp.MustCompile(`(?:^|[\s"'\[])--?([A-Za-z][\w.-]*)` + gap)
-	nameThenValue = regexp.MustCompile(`(?i)(?:\b|\\n)(?:name|key)\\*["']?[:=] *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|` +
+	flagThenValue = lazyregexp.New(`(?:^|[\s"'\[])--?([A-Za-z][\w.-]*)` + gap)
+	nameThenValue = lazyregexp.New(`(?i)(?:\b|\\n)(?:name|key)\\*["']?[:=] *\\*["']?([\w.-]+)\\*["']?(?:[\s,+-]|` +
 		`\\+n|` + timestamp + `)+\\*["']?value\\*["']?[:=] *`)
-	valueThenName = regexp.MustCompile(`(?i)(?:- |\{\s*)\\*["']?value\\*["']?: *([^\n]{1,256}?)(?:[\s,]|` +
+	valueThenName = lazyregexp.New(`(?i)(?:- |\{\s*)\\*["']?value\\*["']?: *([^\n]{1,256}?)(?:[\s,]|` +
 		`\\+n|` + timestamp + `)+\\*["']?name\\*["']?: *\\*["']?([\w.-]+)`)
 )
 

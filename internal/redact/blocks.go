@@ -1,23 +1,24 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	secretKind = regexp.MustCompile(`(?i:kind)\\*["']?[:=] *\\*["']?\w*Secret\b|\bSecret\{|v1/Secret/|\bpatch secrets?\b|` +
+	secretKind = lazyregexp.New(`(?i:kind)\\*["']?[:=] *\\*["']?\w*Secret\b|\bSecret\{|v1/Secret/|\bpatch secrets?\b|` +
 		`type\\*"?: *\\*"?(?:Opaque|kubernetes\.io/|helm\.sh/release|cluster\.x-k8s\.io/secret|bootstrap\.kubernetes\.io/)`)
 	// inlineMap matches a field up to the bracket that opens its value, in JSON, flow YAML or Go's printing.
-	inlineMap = regexp.MustCompile(wordStart + `([dD]ata|[sS]tringData|string_data|config|values)(\\*["']?): *(?:map\[string\][\w\[\] ]+` +
+	inlineMap = lazyregexp.New(wordStart + `([dD]ata|[sS]tringData|string_data|config|values)(\\*["']?): *(?:map\[string\][\w\[\] ]+` +
 		`(?:\{\})?\{|map\[|\{)`)
 	// manifest matches the field of a decoded Helm release that holds every rendered object, up to its string.
-	manifest = regexp.MustCompile(`"manifest\\*": *`)
+	manifest = lazyregexp.New(`"manifest\\*": *`)
 	// blockStart matches a YAML line whose value is on the lines below.
-	blockStart = regexp.MustCompile(`^([\w.-]+): *([|>][-+\d]*)? *$`)
+	blockStart = lazyregexp.New(`^([\w.-]+): *([|>][-+\d]*)? *$`)
 	// margin matches what stands before a YAML key: a log's timestamp, a diff's sign, indentation and a list's dash.
-	margin = regexp.MustCompile(`^(?:` + timestamp + ` )?(?:[-+] )?[ \t]*(?:- )?`)
-	entry  = regexp.MustCompile(`^["']?[\w.-]+["']?:(?: |$)`)
+	margin = lazyregexp.New(`^(?:` + timestamp + ` )?(?:[-+] )?[ \t]*(?:- )?`)
+	entry  = lazyregexp.New(`^["']?[\w.-]+["']?:(?: |$)`)
 )
 
 // maskSecretData masks values that are secret by where they stand, whatever their names:

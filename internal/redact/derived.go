@@ -1,12 +1,13 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
-var wordRun = regexp.MustCompile(`[\p{L}\p{N}]+`)
+var wordRun = lazyregexp.New(`[\p{L}\p{N}]+`)
 
 // Derived masks each word of text that is a secret in source. It is for text that was made from
 // source, by cutting it or changing its case, and so may have lost what gave the secret away.

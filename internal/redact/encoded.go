@@ -2,8 +2,9 @@ package redact
 
 import (
 	"encoding/base64"
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -16,10 +17,10 @@ const (
 
 // privateKeys finds a key's body between its two markers, or next to the one that a cut has left.
 var privateKeys = []shape{
-	{pattern: regexp.MustCompile(`(?s)-----BEGIN` + keyLabel + `(.*?)-----END` + keyLabel)},
-	{pattern: regexp.MustCompile(`-----BEGIN` + keyLabel + `(` + keyBreak + `*(?:` + keyHeader + `|` + keyLine + `[\w+/=-]*)` +
+	{pattern: lazyregexp.New(`(?s)-----BEGIN` + keyLabel + `(.*?)-----END` + keyLabel)},
+	{pattern: lazyregexp.New(`-----BEGIN` + keyLabel + `(` + keyBreak + `*(?:` + keyHeader + `|` + keyLine + `[\w+/=-]*)` +
 		`(?:` + keyBreak + `+(?:` + keyHeader + `|` + keyLine + `{16,}|` + keyLine + `+(?:…|$)))*)`)},
-	{pattern: regexp.MustCompile(`((?:` + keyLine + `{16,}` + keyBreak + `+)*` + keyLine + `+` + keyBreak + `*)-----END` + keyLabel)},
+	{pattern: lazyregexp.New(`((?:` + keyLine + `{16,}` + keyBreak + `+)*` + keyLine + `+` + keyBreak + `*)-----END` + keyLabel)},
 }
 
 func maskPrivateKeys(text string) string {

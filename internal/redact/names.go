@@ -1,9 +1,10 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // secrecy is what a name says about its value.
@@ -26,11 +27,11 @@ var (
 		"dockerconfig", "dockercfg", "secretid", "tlskey",
 	}
 	// secretWords count only as a word of their own, and not alone: DB_PASS, but neither "bypass" nor go test's "PASS:".
-	secretWords = regexp.MustCompile(`^\w.*(?:[_.-](?i:pass|pwd|pw)|[a-z](?:Pass|Pwd))$|^(?:[Pp]wd|pass)$`)
+	secretWords = lazyregexp.New(`^\w.*(?:[_.-](?i:pass|pwd|pw)|[a-z](?:Pass|Pwd))$|^(?:[Pp]wd|pass)$`)
 	// referenceEndings end the names that hold either a secret or the name or path of one.
 	referenceEndings = []string{"secret", "credential", "credentials", "creds", "auth", "authorization", "kubeconfig", "talosconfig"}
 	// referencePrefixes come before "secret" where it means a Kubernetes Secret.
-	referencePrefixes = regexp.MustCompile(`^$|(?:existing|pull|tls|ssl|ca|certs?|certificate|config|data|user|credentials?|source|` +
+	referencePrefixes = lazyregexp.New(`^$|(?:existing|pull|tls|ssl|ca|certs?|certificate|config|data|user|credentials?|source|` +
 		`target|external|bootstrap)$`)
 	// encodingEndings say how a value is written, not what it is.
 	encodingEndings = []string{"b64", "base64", "encoded", "data", "value", "plain", "hash", "json", "string"}
@@ -80,19 +81,19 @@ func squash(name string) string {
 
 var (
 	// placeholder matches a value that stands for a secret, or says whether there is one.
-	placeholder = regexp.MustCompile(`^(?:(?i:true|false|yes|no|null|nil|none|enabled|disabled)|[~/]|\*+|x{3,}|%[sqv]|\(?\*[\w.]+\)\(.*` +
+	placeholder = lazyregexp.New(`^(?:(?i:true|false|yes|no|null|nil|none|enabled|disabled)|[~/]|\*+|x{3,}|%[sqv]|\(?\*[\w.]+\)\(.*` +
 		`|\$[A-Z_][A-Z_0-9]*|\$[a-z_]*(?:pass|token|secret|key)[a-z_]*|\$[({].*|\{\{.*|<[a-zA-Z -]+(?:>|$).*|&?[\w.]*\{(?:\}.*|["\\].*|` +
 		`\w+:.*)?|\{?map\[.*|[|>][-+]?` +
 		`|(?:[a-z0-9]{6}\.|(?i:` + authSchemes + `) +)?\[REDACTED\]|-----BEGIN.*)$`)
 	// filePath matches where a secret is kept, as in --kubeconfig=/etc/kubernetes/admin.conf.
-	filePath = regexp.MustCompile(`^(?:~|\.{1,2})?(?:/[a-z_.][\w.-]*){2,}/?$`)
+	filePath = lazyregexp.New(`^(?:~|\.{1,2})?(?:/[a-z_.][\w.-]*){2,}/?$`)
 	// reference matches the name of an object or a file.
-	reference = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}|[\w.-]*(?:/[a-z0-9_.-]+)+|[a-z0-9]+(?:[.-][a-z0-9]+)+)$`)
+	reference = lazyregexp.New(`^(?:[A-Z]?[a-z]{1,15}|[\w.-]*(?:/[a-z0-9_.-]+)+|[a-z0-9]+(?:[.-][a-z0-9]+)+)$`)
 	// userOfPair matches the start of `("user", "password")`, whose password has a shape of its own.
-	userOfPair = regexp.MustCompile(`^(?:\w*Auth)?\([bu]?\\*["'][\w.@-]*$`)
-	uuid       = regexp.MustCompile(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	userOfPair = lazyregexp.New(`^(?:\w*Auth)?\([bu]?\\*["'][\w.@-]*$`)
+	uuid       = lazyregexp.New(`^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	// sentenceStart matches the first word of a wrapped error: a plain word, a status, a URL or a package's prefix.
-	sentenceStart = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}(?:[-'/][a-z]{1,12})*\.?|(?:[A-Z][a-z]{2,}){2,}|[A-Z]{2,6}|\d{1,3}|` +
+	sentenceStart = lazyregexp.New(`^(?:[A-Z]?[a-z]{1,15}(?:[-'/][a-z]{1,12})*\.?|(?:[A-Z][a-z]{2,}){2,}|[A-Z]{2,6}|\d{1,3}|` +
 		`https?://.*|[\w./-]{1,40}:)$`)
 )
 

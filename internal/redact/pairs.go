@@ -1,8 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -62,7 +63,7 @@ func quotedWordEnd(text string, v value, opening byte) int {
 }
 
 // fieldError matches how Kubernetes' validation and Chainsaw's assertions lead up to a field's value.
-var fieldError = regexp.MustCompile(`^(?:\\*": )?(?:Invalid|Expected|Unsupported|Duplicate) value: `)
+var fieldError = lazyregexp.New(`^(?:\\*": )?(?:Invalid|Expected|Unsupported|Duplicate) value: `)
 
 // maskFieldError masks the values in `Invalid value: "a": Expected value: "b"`, and returns where they end.
 func maskFieldError(edit *editor, at int, level secrecy) int {
@@ -106,13 +107,13 @@ func readPair(text string, separator int) pair {
 
 var (
 	// lineStart matches what may stand before a YAML key: indentation, a list's dash, a diff's sign, a log's timestamp.
-	lineStart = regexp.MustCompile(`(?:^|\n|\\n|\dZ )[ \t+>#-]*$`)
+	lineStart = lazyregexp.New(`(?:^|\n|\\n|\dZ )[ \t+>#-]*$`)
 	// quotedInSentence matches the text before a name that a message quotes, as in: for volume "token": not found.
-	quotedInSentence = regexp.MustCompile(`[a-z] \\*["'][\w./-]*$`)
+	quotedInSentence = lazyregexp.New(`[a-z] \\*["'][\w./-]*$`)
 	// describedSize matches what `kubectl describe secret` prints in place of a value.
-	describedSize = regexp.MustCompile(`^\d+ bytes\b`)
+	describedSize = lazyregexp.New(`^\d+ bytes\b`)
 	// versionOrPort matches what follows the colon in "registry/auth:v1.2" and "http://token:8080/".
-	versionOrPort = regexp.MustCompile(`^(?:v?\d+(?:\.\d+)+|\d{1,5}(?:/|:|$)|latest$|[0-9a-f]{7,12}$)`)
+	versionOrPort = lazyregexp.New(`^(?:v?\d+(?:\.\d+)+|\d{1,5}(?:/|:|$)|latest$|[0-9a-f]{7,12}$)`)
 )
 
 func (p pair) startsLine() bool {
@@ -152,7 +153,7 @@ func (p pair) keeps(text string, level secrecy) bool {
 	return inSentence && goesOn && sentenceStart.MatchString(word)
 }
 
-var authScheme = regexp.MustCompile(`^(?i:` + authSchemes + `)$`)
+var authScheme = lazyregexp.New(`^(?i:` + authSchemes + `)$`)
 
 // isAuthScheme is true for the "Bearer" of an Authorization header. What follows it has a shape of its own.
 func isAuthScheme(name, word string) bool {

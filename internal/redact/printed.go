@@ -1,9 +1,10 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -15,22 +16,22 @@ const (
 
 var (
 	// typePrefix matches what Python, Go, Gomega, spew and shells print between a name and its value.
-	typePrefix = regexp.MustCompile(`^(?:\[\]string\{|<(?:string|\[\]uint8)[^<>]*>:? ?|\((?:string|\[\]uint8)\) \(len=[^)]*\) |` +
+	typePrefix = lazyregexp.New(`^(?:\[\]string\{|<(?:string|\[\]uint8)[^<>]*>:? ?|\((?:string|\[\]uint8)\) \(len=[^)]*\) |` +
 		`(?:SecretStr|bytearray)\()?[bur$]?\\*["']`)
 	// byteList matches a []byte as Go prints it, in decimal or in hex.
-	byteList = regexp.MustCompile(`^(?:\[(\d{1,3}(?:,? \d{1,3})+)|\[\](?:uint8|byte)\{((?:0x)?[0-9a-f]{1,3}(?:, ?(?:0x)?[0-9a-f]{1,3})*))`)
+	byteList = lazyregexp.New(`^(?:\[(\d{1,3}(?:,? \d{1,3})+)|\[\](?:uint8|byte)\{((?:0x)?[0-9a-f]{1,3}(?:, ?(?:0x)?[0-9a-f]{1,3})*))`)
 	// namedArguments match a name and its value that stand side by side: in a tuple or a call, and in Go's %v of an EnvVar.
-	namedArguments = []*regexp.Regexp{
-		regexp.MustCompile(`\(` + quote + `([\w.-]+)\\*["'], ?` + quotedValue + `\\*["']\)`),
-		regexp.MustCompile(`\{([A-Z][A-Z0-9_]+) ([^\s{}]+) <?nil>?\}`),
+	namedArguments = []*lazyregexp.Regexp{
+		lazyregexp.New(`\(` + quote + `([\w.-]+)\\*["'], ?` + quotedValue + `\\*["']\)`),
+		lazyregexp.New(`\{([A-Z][A-Z0-9_]+) ([^\s{}]+) <?nil>?\}`),
 	}
 	// textInBytes matches a []byte of printable characters in a map, as a Secret's data is printed. Like base64, it tells a reader nothing.
-	textInBytes = regexp.MustCompile(`(:\[)((?:(?:3[2-9]|[4-9]\d|1[01]\d|12[0-6]|10) ){3,}\d{2,3})\]`)
+	textInBytes = lazyregexp.New(`(:\[)((?:(?:3[2-9]|[4-9]\d|1[01]\d|12[0-6]|10) ){3,}\d{2,3})\]`)
 	// patchPath matches the path of an operation of a JSON patch, and patchValue its value.
-	patchPath  = regexp.MustCompile(`\bpath\\*["']?: ?\\*["']?(/[\w./~-]+)`)
-	patchValue = regexp.MustCompile(`\bvalue\\*["']?: ?`)
+	patchPath  = lazyregexp.New(`\bpath\\*["']?: ?\\*["']?(/[\w./~-]+)`)
+	patchValue = lazyregexp.New(`\bvalue\\*["']?: ?`)
 	// userInfo matches what stands alone before the host of a URL, which brokers take as a token.
-	userInfo = regexp.MustCompile(`(?:\\n|[^\\a-z]|^)([a-z][a-z+]*)://([^\s/:"'@\[]+)@[\w.-]+`)
+	userInfo = lazyregexp.New(`(?:\\n|[^\\a-z]|^)([a-z][a-z+]*)://([^\s/:"'@\[]+)@[\w.-]+`)
 )
 
 // maskPrinted masks what only the printing of a language sets beside its name.
@@ -54,7 +55,7 @@ func maskPrinted(text string) string {
 	return text
 }
 
-func maskSecondGroup(text string, pattern *regexp.Regexp, keeps func(first, second string) bool) string {
+func maskSecondGroup(text string, pattern *lazyregexp.Regexp, keeps func(first, second string) bool) string {
 	edit := editor{text: text}
 	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
 		if !keeps(text[match[2]:match[3]], text[match[4]:match[5]]) {

@@ -1,16 +1,17 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // shape is a secret that one pattern finds. The pattern's first group that matches is the secret.
 type shape struct {
 	// hints spare most text the pattern: one of them, in lower case, is in every match.
 	hints   []string
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	// innocent, if set, tells a look-alike from a secret.
 	innocent func(secret string) bool
 }
@@ -31,128 +32,128 @@ const (
 
 var shapes = []shape{
 	// JSON Web Tokens, service account tokens among them, whole or cut off.
-	{hints: []string{"eyj"}, pattern: regexp.MustCompile(`(eyJ[\w-]{8,}\.[\w.-]*[\w-])`)},
+	{hints: []string{"eyj"}, pattern: lazyregexp.New(`(eyJ[\w-]{8,}\.[\w.-]*[\w-])`)},
 	// Tokens that announce their issuer.
 	{
 		hints:   []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "dckr_", "npm_", "pypi-"},
-		pattern: regexp.MustCompile(`((?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|dckr_[po]at_|pypi-AgE)[\w.-]{11,}[\w-]|npm_[A-Za-z0-9]{30,})`),
+		pattern: lazyregexp.New(`((?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|dckr_[po]at_|pypi-AgE)[\w.-]{11,}[\w-]|npm_[A-Za-z0-9]{30,})`),
 	},
 	{
 		hints: []string{"akia", "asia", "aiza", "ya29.", "gocspx-", "_v1_", "hvs.", "hvb.", "age-secret-key-", "sha256~", "tskey-"},
-		pattern: regexp.MustCompile(`(A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|do[opr]_v1_[0-9a-f]{32,}` +
+		pattern: lazyregexp.New(`(A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|do[opr]_v1_[0-9a-f]{32,}` +
 			`|hv[sb]\.[\w-]{20,}|AGE-SECRET-KEY-1\w{20,}|sha256~[\w-]{30,}|tskey-[a-z]+-[\w-]{16,})`),
 	},
 	{
 		hints: []string{"xox", "xapp-", "_live_", "sk-ant-", "sk-proj-", "hooks.slack.com", "/api/webhooks/"},
-		pattern: regexp.MustCompile(`((?:xox[a-z]|xapp)-\d[\w-]{10,}|[sr]k_live_\w{16,}|sk-(?:ant|proj)-[\w-]{20,})` +
+		pattern: lazyregexp.New(`((?:xox[a-z]|xapp)-\d[\w-]{10,}|[sr]k_live_\w{16,}|sk-(?:ant|proj)-[\w-]{20,})` +
 			`|(?:hooks\.slack\.com/\w+|discord\.com/api/webhooks)/([\w/-]{16,})`),
 	},
 	// The join token of k3s and RKE2.
-	{hints: []string{"k10"}, pattern: regexp.MustCompile(`K10[0-9a-f]{64}::\w+:(\w+)`)},
+	{hints: []string{"k10"}, pattern: lazyregexp.New(`K10[0-9a-f]{64}::\w+:(\w+)`)},
 	// HTTP credentials.
 	{
 		hints:    []string{"bearer"},
-		pattern:  regexp.MustCompile(wordStart + `(?i)bearer(?: +|%20)([\w.~+/-]{6,}=*)`),
+		pattern:  lazyregexp.New(wordStart + `(?i)bearer(?: +|%20)([\w.~+/-]{6,}=*)`),
 		innocent: bearerProse.MatchString,
 	},
 	{
 		hints:    []string{"authorization"},
-		pattern:  regexp.MustCompile(`(?i)authorization[\\"']*[:=,](?:\[\]string\{| b)?[\s\\"'\[]*(?:` + authSchemes + `) +([\w.~+/:-]+=*)`),
+		pattern:  lazyregexp.New(`(?i)authorization[\\"']*[:=,](?:\[\]string\{| b)?[\s\\"'\[]*(?:` + authSchemes + `) +([\w.~+/:-]+=*)`),
 		innocent: isErrorWord,
 	},
 	{
 		hints:   []string{"cookie"},
-		pattern: regexp.MustCompile(wordStart + `(?i)cookie(?:\\*["'])?[:,] *(?:\[\]string\{|\[)?(?:` + quote + `)?([\w.-]+=[^\n'"\\\]]+)`),
+		pattern: lazyregexp.New(wordStart + `(?i)cookie(?:\\*["'])?[:,] *(?:\[\]string\{|\[)?(?:` + quote + `)?([\w.-]+=[^\n'"\\\]]+)`),
 	},
 	// A password in a URL or a DSN. It may hold an unescaped "@" or "/".
-	{hints: []string{"@"}, pattern: regexp.MustCompile(`:(?://|\\+/\\+/)[^\s/:"'\[]*:([^\s/"]+)@`)},
+	{hints: []string{"@"}, pattern: lazyregexp.New(`:(?://|\\+/\\+/)[^\s/:"'\[]*:([^\s/"]+)@`)},
 	{
 		hints:    []string{"@"},
-		pattern:  regexp.MustCompile(`://[^\s/:"'\[]*:([^\s",]+)@[\w.-]+(?::\d+)?(?:[\s/"'?\\]|$)`),
+		pattern:  lazyregexp.New(`://[^\s/:"'\[]*:([^\s",]+)@[\w.-]+(?::\d+)?(?:[\s/"'?\\]|$)`),
 		innocent: portAndPath.MatchString,
 	},
-	{hints: []string{"@"}, pattern: regexp.MustCompile(`https?://([\w-]{20,})(?::[\w-]*)?@`)},
-	{hints: []string{"@tcp(", "@unix("}, pattern: regexp.MustCompile(`[\w.-]+:([^\s"']+)@(?:tcp|unix)\(`)},
-	{hints: []string{"@"}, pattern: regexp.MustCompile(`(?:^|[\s"'=])\w+:([^\s/:"'@]+)@[\w.-]+:\d{2,5}\b`)},
+	{hints: []string{"@"}, pattern: lazyregexp.New(`https?://([\w-]{20,})(?::[\w-]*)?@`)},
+	{hints: []string{"@tcp(", "@unix("}, pattern: lazyregexp.New(`[\w.-]+:([^\s"']+)@(?:tcp|unix)\(`)},
+	{hints: []string{"@"}, pattern: lazyregexp.New(`(?:^|[\s"'=])\w+:([^\s/:"'@]+)@[\w.-]+:\d{2,5}\b`)},
 	// Signed URLs.
 	{
 		hints:   []string{"sig=", "signature=", "key=", "hmac=", "verify=", "jwt="},
-		pattern: regexp.MustCompile(`(?i)(?:[?&~]|&amp;|\\u0026)(?:sig|[\w-]*signature|key|hmac|verify|jwt)=([^\s&"'\\]+)`),
+		pattern: lazyregexp.New(`(?i)(?:[?&~]|&amp;|\\u0026)(?:sig|[\w-]*signature|key|hmac|verify|jwt)=([^\s&"'\\]+)`),
 	},
 	// Commands that take a password in a way of their own.
 	{
 		hints:    []string{"mysql", "mariadb"},
-		pattern:  regexp.MustCompile(wordStart + `(?:mysql|mariadb)[\w-]*` + space + others + `-p` + argument),
+		pattern:  lazyregexp.New(wordStart + `(?:mysql|mariadb)[\w-]*` + space + others + `-p` + argument),
 		innocent: isPlaceholder,
 	},
 	{
 		hints: []string{"login", "sshpass", "mongo"},
-		pattern: regexp.MustCompile(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?)` + space + others + `-p` +
+		pattern: lazyregexp.New(wordStart + `(?:login|sshpass|mongo(?:sh|dump|restore)?)` + space + others + `-p` +
 			`(?:=|` + space + `)` + argument),
 		innocent: isPlaceholder,
 	},
 	{
 		hints:    []string{"-cli"},
-		pattern:  regexp.MustCompile(wordStart + `(?:redis|valkey)-cli` + space + others + `-a` + space + argument),
+		pattern:  lazyregexp.New(wordStart + `(?:redis|valkey)-cli` + space + others + `-a` + space + argument),
 		innocent: isPlaceholder,
 	},
 	{
 		hints:    []string{"curl", "--user"},
-		pattern:  regexp.MustCompile(`(?:curl` + space + others + `-u` + space + `?|--user(?:=|` + space + `))['"]?[A-Za-z][\w.@-]*:([^\s'"]+)`),
+		pattern:  lazyregexp.New(`(?:curl` + space + others + `-u` + space + `?|--user(?:=|` + space + `))['"]?[A-Za-z][\w.@-]*:([^\s'"]+)`),
 		innocent: func(secret string) bool { return isPlaceholder(secret) || strings.HasPrefix(secret, "serviceaccount:") },
 	},
 	{
 		hints: []string{"--from-literal"},
-		pattern: regexp.MustCompile(`(?:'--from-literal=|--from-literal[ =]')[\w.-]+=([^'\n]+)'|` +
+		pattern: lazyregexp.New(`(?:'--from-literal=|--from-literal[ =]')[\w.-]+=([^'\n]+)'|` +
 			`--from-literal(?:=|` + space + `)['"]?[\w.-]+=` + argument),
 		innocent: isPlaceholder,
 	},
 	{
 		hints:    []string{"-stdin"},
-		pattern:  regexp.MustCompile(`echo (?:-n )?` + argument + `\\?"? *\|[^\n|]*--password-stdin`),
+		pattern:  lazyregexp.New(`echo (?:-n )?` + argument + `\\?"? *\|[^\n|]*--password-stdin`),
 		innocent: isPlaceholder,
 	},
 	{
 		hints:    []string{"htpasswd "},
-		pattern:  regexp.MustCompile(`htpasswd (?:-\w*n\w*b\w*|-\w*b\w*n\w*|-\w*b\w* \S+) \S+ ` + argument),
+		pattern:  lazyregexp.New(`htpasswd (?:-\w*n\w*b\w*|-\w*b\w*n\w*|-\w*b\w* \S+) \S+ ` + argument),
 		innocent: isPlaceholder,
 	},
 	// A user and a password as two arguments, in Python and Go.
 	{
 		hints:    []string{"auth"},
-		pattern:  regexp.MustCompile(`(?i)auth(?:\\*["']?[=:] ?)?\(` + quote + `[^"'\n]*["'], ?` + quotedValue),
+		pattern:  lazyregexp.New(`(?i)auth(?:\\*["']?[=:] ?)?\(` + quote + `[^"'\n]*["'], ?` + quotedValue),
 		innocent: isPlaceholder,
 	},
-	{hints: []string{"add-mask"}, pattern: regexp.MustCompile(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
+	{hints: []string{"add-mask"}, pattern: lazyregexp.New(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
 	// A sentence or a command that gives a secret after its name, with nothing between them.
 	{
 		hints: []string{"pass", "token", "secret", "key"},
-		pattern: regexp.MustCompile(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is|` +
+		pattern: lazyregexp.New(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is|` +
 			` was)? \\?["']?([^\s"'\\,;(){}=]+)`),
 		innocent: func(word string) bool { return !looksGenerated(word) || isPlaceholder(word) },
 	},
 	// Pairs that were escaped for a URL, or for XML as in a JUnit report.
-	{hints: []string{"%3d"}, pattern: regexp.MustCompile(`(?i)(?:password|token|secret|api_?key)%3D([\w.~+-]+)`)},
+	{hints: []string{"%3d"}, pattern: lazyregexp.New(`(?i)(?:password|token|secret|api_?key)%3D([\w.~+-]+)`)},
 	{
 		hints:   []string{"&quot;", "&#34;"},
-		pattern: regexp.MustCompile(`(?i)(?:password|token|api_?key)(?:&quot;|&#34;)?[:=] ?(?:&quot;|&#34;)([^\n]*?)(?:&quot;|&#34;|$)`),
+		pattern: lazyregexp.New(`(?i)(?:password|token|api_?key)(?:&quot;|&#34;)?[:=] ?(?:&quot;|&#34;)([^\n]*?)(?:&quot;|&#34;|$)`),
 	},
 	// SQL, netrc, XML and password hashes.
-	{hints: []string{"identified ", "password '"}, pattern: regexp.MustCompile(`(?i)\b(?:identified (?:with \w+ )?by|password) '([^'\n]+)'`)},
-	{hints: []string{`password "`, `password \"`}, pattern: regexp.MustCompile(`(?i)(?:^|\s)password \\?"([^"\\\s]+)\\?"`)},
-	{hints: []string{"machine "}, pattern: regexp.MustCompile(wordStart + `machine \S+\s+login \S+\s+password ([^\s\\]+)`)},
-	{hints: []string{"</"}, pattern: regexp.MustCompile(`(?i)<[\w-]*(?:password|secret|token|accesskey)>([^<\n]+)</`)},
-	{hints: []string{"$2", "$5$", "$6$", "$y$", "$apr1$"}, pattern: regexp.MustCompile(`(\$(?:2[aby]|[56y]|apr1)\$[\w./$=]{20,})`)},
+	{hints: []string{"identified ", "password '"}, pattern: lazyregexp.New(`(?i)\b(?:identified (?:with \w+ )?by|password) '([^'\n]+)'`)},
+	{hints: []string{`password "`, `password \"`}, pattern: lazyregexp.New(`(?i)(?:^|\s)password \\?"([^"\\\s]+)\\?"`)},
+	{hints: []string{"machine "}, pattern: lazyregexp.New(wordStart + `machine \S+\s+login \S+\s+password ([^\s\\]+)`)},
+	{hints: []string{"</"}, pattern: lazyregexp.New(`(?i)<[\w-]*(?:password|secret|token|accesskey)>([^<\n]+)</`)},
+	{hints: []string{"$2", "$5$", "$6$", "$y$", "$apr1$"}, pattern: lazyregexp.New(`(\$(?:2[aby]|[56y]|apr1)\$[\w./$=]{20,})`)},
 }
 
 var (
 	// bearerProse matches what follows "bearer" in a sentence or a challenge, as in "invalid bearer token".
-	bearerProse = regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,15}\.?|[a-z_]+=|token-\w+)$`)
+	bearerProse = lazyregexp.New(`^(?:[A-Z]?[a-z]{1,15}\.?|[a-z_]+=|token-\w+)$`)
 	// portAndPath matches the "8080/users/bob" of "https://host:8080/users/bob@example.com".
-	portAndPath    = regexp.MustCompile(`^\d{1,5}/`)
-	bootstrapToken = regexp.MustCompile(wordStart + `[a-z0-9]{6}\.([a-z0-9]{16})\b`)
+	portAndPath    = lazyregexp.New(`^\d{1,5}/`)
+	bootstrapToken = lazyregexp.New(wordStart + `[a-z0-9]{6}\.([a-z0-9]{16})\b`)
 	// eventSuffix matches the end of an Event's name, which is a time in hex and looks like a bootstrap token.
-	eventSuffix = regexp.MustCompile(`^1[4-9a-f][0-9a-f]{14}$`)
+	eventSuffix = lazyregexp.New(`^1[4-9a-f][0-9a-f]{14}$`)
 )
 
 func maskShapes(text string) string {

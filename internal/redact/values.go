@@ -1,8 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // value is where a value stands in a text, without its quotes.
@@ -12,10 +13,10 @@ type value struct {
 }
 
 // nextPair matches the start of the pair after a separator, as in "a=1&b=2". Any other "&" or "," may be part of a password.
-var nextPair = regexp.MustCompile(`^(?:[&;,]|\\u0026)(?:[\w.-]{1,40}[=:]|\\*["'][\w.-]{1,40}\\*["'])`)
+var nextPair = lazyregexp.New(`^(?:[&;,]|\\u0026)(?:[\w.-]{1,40}[=:]|\\*["'][\w.-]{1,40}\\*["'])`)
 
 // maskedBytes matches a printed []byte whose numbers are already masked.
-var maskedBytes = regexp.MustCompile(`^\[\](?:uint8|byte)\{\[REDACTED\]`)
+var maskedBytes = lazyregexp.New(`^\[\](?:uint8|byte)\{\[REDACTED\]`)
 
 // readValue reads the quoted string or the word that starts at text[start].
 func readValue(text string, start int) value {

@@ -26,7 +26,7 @@ func CheckID(id string) error {
 func (r *Rule) check() (problems []strictyaml.Problem) {
 	require := func(ok bool, message string, path ...any) {
 		if !ok {
-			problems = append(problems, r.doc.Problem(message, path...))
+			problems = append(problems, r.doc().Problem(message, path...))
 		}
 	}
 	compile := func(source string, path ...any) *regexp.Regexp {
@@ -74,7 +74,7 @@ func (r *Rule) checkReferences(ids []string) (problems []error) {
 	for key, list := range [...][]string{r.Supersedes, r.Unlike} {
 		for i, id := range list {
 			if !slices.Contains(ids, id) {
-				problems = append(problems, r.doc.Problem(NoSuchRule(id, ids), [...]string{"supersedes", "unlike"}[key], i))
+				problems = append(problems, r.doc().Problem(NoSuchRule(id, ids), [...]string{"supersedes", "unlike"}[key], i))
 			}
 		}
 	}

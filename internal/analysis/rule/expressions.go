@@ -41,7 +41,7 @@ func (r *Rule) expressions() (all []expression, problems []strictyaml.Problem) {
 			all, end = append(all, expression{source: text[at[2]:at[3]], lets: len(r.Let), path: path, offset: utf8.RuneCountInString(text[:at[2]])}), at[1]
 		}
 		if open := strings.Index(text[end:], "{{"); open >= 0 {
-			problems = append(problems, r.doc.ProblemAt(`this "{{" has no "}}"`, utf8.RuneCountInString(text[:end+open]), path...))
+			problems = append(problems, r.doc().ProblemAt(`this "{{" has no "}}"`, utf8.RuneCountInString(text[:end+open]), path...))
 		}
 	}
 	for i, let := range r.Let {
@@ -75,13 +75,13 @@ func (r *Rule) compileAll() []strictyaml.Problem {
 	for _, e := range all {
 		compiled, err := r.program(e.source, e.lets)
 		if err != nil {
-			problems = append(problems, r.doc.ProblemAt(err.message, e.offset+err.offset, e.path...))
+			problems = append(problems, r.doc().ProblemAt(err.message, e.offset+err.offset, e.path...))
 		} else if e.wanted != nil && compiled.typ != cel.DynType && !slices.ContainsFunc(e.wanted, compiled.typ.IsExactType) {
 			message := fmt.Sprintf("this gives %s, where %s is needed", cellib.TypeName(compiled.typ), cellib.TypeName(e.wanted[0]))
 			if compiled.typ.IsExactType(cellib.FactType) {
 				message += "; read one of its fields, such as .found or .time"
 			}
-			problems = append(problems, r.doc.Problem(message, e.path...))
+			problems = append(problems, r.doc().Problem(message, e.path...))
 		}
 	}
 	return problems
@@ -92,8 +92,8 @@ func (r *Rule) problemIn(source, message string) strictyaml.Problem {
 	all, _ := r.expressions()
 	for _, e := range all {
 		if slices.Equal(strings.Fields(e.source), strings.Fields(source)) {
-			return r.doc.ProblemAt(message, e.offset, e.path...)
+			return r.doc().ProblemAt(message, e.offset, e.path...)
 		}
 	}
-	return r.doc.Problem(message)
+	return r.doc().Problem(message)
 }

@@ -21,7 +21,8 @@ type Rule struct {
 	Dir  Dir
 	Path string
 
-	doc                 *strictyaml.Doc
+	// doc knows where each value stands in the file.
+	doc                 func() *strictyaml.Doc
 	message, log, error *regexp.Regexp
 	patterns            map[string]cellib.Pattern
 	compiler            compiler
@@ -32,7 +33,7 @@ type Dir struct {
 	// Name is how messages refer to the folder.
 	Name string
 	FS   fs.FS
-	// Tested is set where tests have compiled every expression, so that loading need not.
+	// Tested is set where tests have checked every key and compiled every expression, so that loading need not.
 	Tested bool
 }
 
@@ -57,7 +58,7 @@ func Load(dirs []Dir, disabled []string) (Set, []error) {
 				return nil
 			}
 			if twin := byID[rule.ID]; twin != nil && twin.Dir.Name == dir.Name {
-				problems = append(problems, rule.doc.Problem(fmt.Sprintf("%s already has the id %q", twin.File(), rule.ID), "id"))
+				problems = append(problems, rule.doc().Problem(fmt.Sprintf("%s already has the id %q", twin.File(), rule.ID), "id"))
 				return nil
 			}
 			byID[rule.ID] = rule
@@ -142,8 +143,8 @@ func Read(dir Dir, name string) (*Rule, []error) {
 	if err != nil {
 		return nil, []error{fmt.Errorf("cannot read %s: %w", rule.File(), errors.Unwrap(err))}
 	}
-	doc, found := strictyaml.Decode(rule.File(), data, &rule.Spec)
-	if rule.doc = doc; len(found) == 0 {
+	found := rule.decode(data)
+	if len(found) == 0 {
 		found = rule.check()
 	}
 	if len(found) == 0 && !dir.Tested {

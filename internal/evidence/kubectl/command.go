@@ -1,11 +1,11 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -34,8 +34,8 @@ type place struct {
 }
 
 var (
-	echo      = regexp.MustCompile(`^(?:[$>+#=*-]+ *)+(?:kubectl|oc) +(\S.*)`)
-	extension = regexp.MustCompile(`(\.(txt|log|out|stdout|output|gz))+$`)
+	echo      = lazyregexp.New(`^(?:[$>+#=*-]+ *)+(?:kubectl|oc) +(\S.*)`)
+	extension = lazyregexp.New(`(\.(txt|log|out|stdout|output|gz))+$`)
 	// filterWords mark output that has been narrowed down, in a command or in a name that a person chose.
 	filterWords = strings.Fields(`l selector field grep egrep awk sed head tail for types
 		warning warnings not non notready unready unhealthy failed failing pending bad error errors running recent summary`)

@@ -1,10 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var containerFields = layout{
@@ -78,7 +78,7 @@ func containerState(path string) setter {
 }
 
 // containerPort is "8080/TCP", followed by the port's name in recent releases.
-var containerPort = regexp.MustCompile(`(\d+)/(\w+)(?: \(([^)]+)\))?`)
+var containerPort = lazyregexp.New(`(\d+)/(\w+)(?: \(([^)]+)\))?`)
 
 func containerPorts(to *lazyyaml.Node, f *field) {
 	for _, m := range containerPort.FindAllStringSubmatch(f.value, -1) {
@@ -108,8 +108,8 @@ func arguments(path string) setter {
 }
 
 var (
-	probeForm  = regexp.MustCompile(`(?s)^(\S+) (.*?) *delay=(\d+)s timeout=(\d+)s period=(\d+)s #success=(\d+) #failure=(\d+)$`)
-	httpTarget = regexp.MustCompile(`^(\w+)://(\[[^\]]*\]|[^:/]*):?([^/]*)(.*)$`)
+	probeForm  = lazyregexp.New(`(?s)^(\S+) (.*?) *delay=(\d+)s timeout=(\d+)s period=(\d+)s #success=(\d+) #failure=(\d+)$`)
+	httpTarget = lazyregexp.New(`^(\w+)://(\[[^\]]*\]|[^:/]*):?([^/]*)(.*)$`)
 )
 
 func probe(path string) setter {
@@ -157,11 +157,11 @@ func execCommand(command string) []string {
 }
 
 var (
-	keyReference      = regexp.MustCompile(`^<set to the key '(.*)' (?:in (secret)|of config map) '(.*)'>`)
-	fieldReference    = regexp.MustCompile(`(?:^| )\((v1)?:((?:metadata|spec|status)\.\S+)\)$`)
-	resourceReference = regexp.MustCompile(`(?:^| )\(((?:limits|requests)\.\S+)\)$`)
-	sourceReference   = regexp.MustCompile(`^(\S+)\s+(ConfigMap|Secret)(?: with prefix '(.*)')?\s+Optional: `)
-	mountForm         = regexp.MustCompile(`^(.+) from (\S+) \((r[ow])(?:,path="(.*)")?\)$`)
+	keyReference      = lazyregexp.New(`^<set to the key '(.*)' (?:in (secret)|of config map) '(.*)'>`)
+	fieldReference    = lazyregexp.New(`(?:^| )\((v1)?:((?:metadata|spec|status)\.\S+)\)$`)
+	resourceReference = lazyregexp.New(`(?:^| )\(((?:limits|requests)\.\S+)\)$`)
+	sourceReference   = lazyregexp.New(`^(\S+)\s+(ConfigMap|Secret)(?: with prefix '(.*)')?\s+Optional: `)
+	mountForm         = lazyregexp.New(`^(.+) from (\S+) \((r[ow])(?:,path="(.*)")?\)$`)
 )
 
 func environment(to *lazyyaml.Node, f *field) {

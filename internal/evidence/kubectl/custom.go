@@ -1,11 +1,11 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // The generic describer prints any object as an outline, with its keys spelt as words and no mark
@@ -16,7 +16,7 @@ var (
 	listKeys = strings.Fields(`conditions ownerReferences finalizers dependsOn history addresses containers initContainers
 		ports volumes volumeMounts tolerations taints env envFrom matchExpressions valuesFrom webhooks rules versions subjects
 		interfaces networks disks entries listeners parentRefs backendRefs dataVolumeTemplates volumeStatus readinessGates`)
-	literal = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*))$`)
+	literal = lazyregexp.New(`^(true|false|-?(0|[1-9]\d*))$`)
 )
 
 func customFields(to *lazyyaml.Node, root *field) {

@@ -2,18 +2,18 @@ package kubectl
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	nameLine = regexp.MustCompile(`^Name:(?:  +|\t+)(\S+)$`)
+	nameLine = lazyregexp.New(`^Name:(?:  +|\t+)(\S+)$`)
 	// secondLine is how every describer goes on after the name, and no other tool does.
-	secondLine = regexp.MustCompile(`^(Namespace|Labels|Roles?|IsDefaultClass|Selector|CreationTimestamp|Value):(  |\t|$)`)
+	secondLine = lazyregexp.New(`^(Namespace|Labels|Roles?|IsDefaultClass|Selector|CreationTimestamp|Value):(  |\t|$)`)
 )
 
 func startsDescription(lines []line) bool {
@@ -208,7 +208,7 @@ func controller(to *lazyyaml.Node, f *field) {
 }
 
 // annotationEntry is "key: value", or "key=value" in old releases.
-var annotationEntry = regexp.MustCompile(`^([\w./-]+)(?:=|: |:$)(.*)`)
+var annotationEntry = lazyregexp.New(`^([\w./-]+)(?:=|: |:$)(.*)`)
 
 // lastApplied holds a copy of the whole object, a ConfigMap's data too.
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"

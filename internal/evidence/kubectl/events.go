@@ -2,11 +2,11 @@ package kubectl
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -30,11 +30,11 @@ var eventColumns = layout{
 }
 
 var (
-	repeated    = regexp.MustCompile(`^(\S+) \(x(\d+) over (\S+)\)$`)
-	fieldPrefix = regexp.MustCompile(`^(spec\.\w+\{[^}]*\}): `)
-	eventSuffix = regexp.MustCompile(`\.[0-9a-f]{16}$`)
+	repeated    = lazyregexp.New(`^(\S+) \(x(\d+) over (\S+)\)$`)
+	fieldPrefix = lazyregexp.New(`^(spec\.\w+\{[^}]*\}): `)
+	eventSuffix = lazyregexp.New(`\.[0-9a-f]{16}$`)
 	// warningLayout is cozyreport's list of warnings: time, namespace/Kind/name, reason and message.
-	warningLayout = regexp.MustCompile(`^(\d{4}-\d\d-\d\dT\S+|null|<nil>|<none>)?\t([a-z0-9-]*|<none>)/([A-Z]\w*/\S+)\t(\S*)(?:\t(.*))?$`)
+	warningLayout = lazyregexp.New(`^(\d{4}-\d\d-\d\dT\S+|null|<nil>|<none>)?\t([a-z0-9-]*|<none>)/([A-Z]\w*/\S+)\t(\S*)(?:\t(.*))?$`)
 )
 
 func eventAge(to *lazyyaml.Node, f *field) {

@@ -1,16 +1,17 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // headlessShapes recognise the rows of tables that have lost their header. Each pattern is matched
 // against the cells joined by tabs, and has a group for the namespace and then for each column.
 var headlessShapes = []struct {
 	columns string
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 }{
 	{"LAST SEEN,TYPE,REASON,OBJECT,SUBOBJECT,SOURCE,MESSAGE,FIRST SEEN,COUNT,NAME",
 		shape(`(<age>)\t(Normal|Warning)\t(\S+)\t([\w.]+/\S*)\t(?:(spec\.\S+)\t)?(?:([^\t]+)\t)?(.+)\t(<age>)\t(\d+)\t(\S+)`)},
@@ -23,9 +24,9 @@ var headlessShapes = []struct {
 		shape(`(<name>)\t(ClusterIP|NodePort|LoadBalancer|ExternalName)\t(\S+)\t(\S+)\t(\S+)\t(<age>)(?:\t.*)?`)},
 }
 
-func shape(pattern string) *regexp.Regexp {
+func shape(pattern string) *lazyregexp.Regexp {
 	parts := strings.NewReplacer("<age>", `(?:(?:\d+[ydhms])+|<unknown>|<invalid>)`, "<name>", `[a-z0-9][a-z0-9./-]*`)
-	return regexp.MustCompile(`^(?:([a-z0-9-]+)\t)?` + parts.Replace(pattern) + `$`)
+	return lazyregexp.New(`^(?:([a-z0-9-]+)\t)?` + parts.Replace(pattern) + `$`)
 }
 
 // headlessRow returns nil for a line that is not a row of a known table.

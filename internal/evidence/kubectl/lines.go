@@ -1,9 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // line is a line of a file, without colours and trailing space.
@@ -19,12 +20,12 @@ type line struct {
 func (l line) trimmed() string { return l.text[l.indent:] }
 
 var (
-	colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	colourCode = lazyregexp.New(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// warningLine and failureLine are what kubectl, or the script around it, writes amid the output.
-	warningLine = regexp.MustCompile(`^(Warning: |Flag --|[IWE]\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\.go:\d+\] )`)
-	failureLine = regexp.MustCompile(`^(error: |Error from server|Unable to connect to the server|The connection to the server )`)
-	cutMarker   = regexp.MustCompile(`(?i)^(#|\[|\.\.\.).*\b(truncated|cut off|cut short|timed out|incomplete)\b`)
-	banner      = regexp.MustCompile(`^(={2,}>?|-{3,}|#{1,4}|\*{3,}) +\S`)
+	warningLine = lazyregexp.New(`^(Warning: |Flag --|[IWE]\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\.go:\d+\] )`)
+	failureLine = lazyregexp.New(`^(error: |Error from server|Unable to connect to the server|The connection to the server )`)
+	cutMarker   = lazyregexp.New(`(?i)^(#|\[|\.\.\.).*\b(truncated|cut off|cut short|timed out|incomplete)\b`)
+	banner      = lazyregexp.New(`^(={2,}>?|-{3,}|#{1,4}|\*{3,}) +\S`)
 )
 
 // cleanLines returns an excerpt's lines but for kubectl's own complaints, and whether any of those

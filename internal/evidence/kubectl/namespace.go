@@ -1,11 +1,11 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 func namespacePhase(to *lazyyaml.Node, f *field) {
@@ -44,7 +44,7 @@ func quotaTable(to *lazyyaml.Node, root *field) {
 	}
 }
 
-var usage = regexp.MustCompile(`(\S+): ([^/\s]+)/([^,\s]+)`)
+var usage = lazyregexp.New(`(\S+): ([^/\s]+)/([^,\s]+)`)
 
 func quotaUsage(to *lazyyaml.Node, f *field) {
 	for _, m := range usage.FindAllStringSubmatch(f.value, -1) {

@@ -1,10 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var ingressFields = layout{
@@ -26,8 +26,8 @@ var ingressColumns = layout{
 }
 
 var (
-	serviceBackend = regexp.MustCompile(`^([a-z0-9-]+):([a-z0-9-]+)`)
-	ingressPath    = regexp.MustCompile(`^(?:(/\S*)\s+)?([a-z0-9-]+:[a-z0-9-]+ ?.*)$`)
+	serviceBackend = lazyregexp.New(`^([a-z0-9-]+):([a-z0-9-]+)`)
+	ingressPath    = lazyregexp.New(`^(?:(/\S*)\s+)?([a-z0-9-]+:[a-z0-9-]+ ?.*)$`)
 )
 
 func backend(to *lazyyaml.Node, at line, path, value string) {
@@ -86,7 +86,7 @@ func policySpec(to *lazyyaml.Node, f *field) {
 }
 
 var (
-	policyPort = regexp.MustCompile(`^([\w-]+?)(?:-(\d+))?/(\w+)$`)
+	policyPort = lazyregexp.New(`^([\w-]+?)(?:-(\d+))?/(\w+)$`)
 	peerFields = layout{
 		"NamespaceSelector": selector("namespaceSelector"),
 		"PodSelector":       selector("podSelector"),

@@ -1,9 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // field is a "Label: value" line with what is indented under it, or a row with its cells, or a cell.
@@ -75,9 +76,9 @@ func newField(l line) *field {
 }
 
 var (
-	topLabel = regexp.MustCompile(`^[A-Z][A-Za-z -]{0,60}:(\s|$)`)
+	topLabel = lazyregexp.New(`^[A-Z][A-Za-z -]{0,60}:(\s|$)`)
 	// paddedLabel is a label as kubectl aligns it, which the lines of a message seldom imitate.
-	paddedLabel = regexp.MustCompile(`^\s*([A-Z][A-Za-z-]*( [A-Za-z-]+){0,7}|[\w./-]+):(  |\t|$)`)
+	paddedLabel = lazyregexp.New(`^\s*([A-Z][A-Za-z-]*( [A-Za-z-]+){0,7}|[\w./-]+):(  |\t|$)`)
 	// sectionsAfterMessages are the sections that can follow a message at the left margin.
 	sectionsAfterMessages = []string{"Spec:", "Status:", "Source:", "Conditions:", "Containers:", "Volumes:", "IP:", "Events:"}
 )

@@ -1,10 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var podFields = layout{
@@ -48,7 +48,7 @@ func podNode(pod *lazyyaml.Node, f *field) {
 }
 
 // taintForm is "key=value:Effect", to which a toleration may add an operator and a time.
-var taintForm = regexp.MustCompile(`^([\w./-]*?)(?:=([\w.-]*))?(?::(\w+))?(?: ?op=(Exists))?(?: for (\d+)s)?$`)
+var taintForm = lazyregexp.New(`^([\w./-]*?)(?:=([\w.-]*))?(?::(\w+))?(?: ?op=(Exists))?(?: for (\d+)s)?$`)
 
 func taintList(path string) setter {
 	return func(to *lazyyaml.Node, f *field) {

@@ -1,9 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -13,9 +14,9 @@ const (
 )
 
 var (
-	noResources = regexp.MustCompile(`^(?:# .*: )?No resources found(?: in (\S+) namespace)?\.?$`)
+	noResources = lazyregexp.New(`^(?:# .*: )?No resources found(?: in (\S+) namespace)?\.?$`)
 	// foreignStart is how lines of logs, YAML and JSON begin, and titles do not.
-	foreignStart = regexp.MustCompile(`^(\s|[\d{<]|\[\s*\d|- |[a-z][\w.-]*[:=]|[A-Z][a-z]{2} +\d+ \d\d:|(TRACE|DEBUG|INFO|WARN|ERROR|FATAL))`)
+	foreignStart = lazyregexp.New(`^(\s|[\d{<]|\[\s*\d|- |[a-z][\w.-]*[:=]|[A-Z][a-z]{2} +\d+ \d\d:|(TRACE|DEBUG|INFO|WARN|ERROR|FATAL))`)
 )
 
 // Sniff tells whether the start of a file looks like the text of `kubectl describe` or `kubectl get`.

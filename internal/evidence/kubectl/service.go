@@ -2,10 +2,10 @@ package kubectl
 
 import (
 	"net/netip"
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var serviceFields = layout{
@@ -32,8 +32,8 @@ var serviceColumns = layout{
 
 var (
 	// describedPort is "http  80/TCP", or "http/TCP" for a target given by name.
-	describedPort = regexp.MustCompile(`^(?:(\S+)\s+)?(\S+)/(\w+)$`)
-	listedPort    = regexp.MustCompile(`(\d+)(?::(\d+))?/(\w+)`)
+	describedPort = lazyregexp.New(`^(?:(\S+)\s+)?(\S+)/(\w+)$`)
+	listedPort    = lazyregexp.New(`(\d+)(?::(\d+))?/(\w+)`)
 )
 
 func servicePorts(to *lazyyaml.Node, root *field) {

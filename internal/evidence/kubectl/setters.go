@@ -1,12 +1,12 @@
 package kubectl
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // setter writes one field of a description, or one cell of a row, into an object.
@@ -53,7 +53,7 @@ func numberOrName(path string) setter {
 	return func(to *lazyyaml.Node, f *field) { putNumberOrName(to, f.line, path, f.value) }
 }
 
-var digits = regexp.MustCompile(`\d+`)
+var digits = lazyregexp.New(`\d+`)
 
 // numbers takes the numbers of a value such as "3 desired | 2 total" in turn. An empty path skips one.
 func numbers(paths ...string) setter {
@@ -97,8 +97,8 @@ func timestamp(path string) setter {
 }
 
 var (
-	wholeAge    = regexp.MustCompile(`^(\d{1,6}[ydhms]){1,5}$`)
-	agePart     = regexp.MustCompile(`(\d+)(.)`)
+	wholeAge    = lazyregexp.New(`^(\d{1,6}[ydhms]){1,5}$`)
+	agePart     = lazyregexp.New(`(\d+)(.)`)
 	unitSeconds = map[string]int{"y": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 )
 
@@ -191,7 +191,7 @@ func phase(to *lazyyaml.Node, f *field) {
 }
 
 var (
-	requirement = regexp.MustCompile(`(!?)([\w./-]+)(?:(!=|==?)([\w.-]*)| (in|notin) \(([^)]*)\))?`)
+	requirement = lazyregexp.New(`(!?)([\w./-]+)(?:(!=|==?)([\w.-]*)| (in|notin) \(([^)]*)\))?`)
 	operators   = map[string]string{"in": "In", "notin": "NotIn", "!=": "NotIn", "!": "DoesNotExist", "": "Exists"}
 )
 

@@ -2,10 +2,10 @@ package kubectl
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var claimFields = layout{
@@ -73,7 +73,7 @@ var storageClassColumns = layout{
 	"ALLOWVOLUMEEXPANSION": flagIfSet("allowVolumeExpansion"),
 }
 
-var joinedKey = regexp.MustCompile(`(?:^|,)([\w./-]+)=`)
+var joinedKey = lazyregexp.New(`(?:^|,)([\w./-]+)=`)
 
 // classAnnotations reads the annotations that only this describer joins with commas.
 func classAnnotations(to *lazyyaml.Node, f *field) {
@@ -114,7 +114,7 @@ func claimReference(to *lazyyaml.Node, f *field) {
 }
 
 var (
-	affinityExpression = regexp.MustCompile(`^(\S+) (\w+)(?: (\[.*\]))?$`)
+	affinityExpression = lazyregexp.New(`^(\S+) (\w+)(?: (\[.*\]))?$`)
 	affinityOperators  = map[string]string{"in": "In", "notin": "NotIn", "exists": "Exists", "doesnotexist": "DoesNotExist", "gt": "Gt", "lt": "Lt"}
 )
 

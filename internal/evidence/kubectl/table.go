@@ -1,10 +1,11 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -26,8 +27,8 @@ type table struct {
 }
 
 var (
-	gap        = regexp.MustCompile(`[ \t]*\t[ \t]*| {2,}`)
-	columnName = regexp.MustCompile(`^[A-Z][A-Z0-9 ()/_.%:-]*$`)
+	gap        = lazyregexp.New(`[ \t]*\t[ \t]*| {2,}`)
+	columnName = lazyregexp.New(`^[A-Z][A-Z0-9 ()/_.%:-]*$`)
 )
 
 // IsHeader tells the header of a `kubectl get` table from those of other tools.

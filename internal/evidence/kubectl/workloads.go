@@ -1,10 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -220,7 +220,7 @@ func autoscalerReplicas(to *lazyyaml.Node, root *field) {
 	numbers("status.currentReplicas", "status.desiredReplicas")(to, root.get(to.Str("spec", "scaleTargetRef", "kind")+" pods"))
 }
 
-var resourceMetric = regexp.MustCompile(`^resource (\S+) on pods.*:\s+(\S+).* / (\S+)$`)
+var resourceMetric = lazyregexp.New(`^resource (\S+) on pods.*:\s+(\S+).* / (\S+)$`)
 
 func autoscalerMetrics(to *lazyyaml.Node, f *field) {
 	for _, entry := range f.entries() {

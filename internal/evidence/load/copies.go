@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // settleTests keeps a folder under snapshots/ for a test's only if a test has its name, or Cozystack's collectors wrote it.
@@ -96,7 +96,7 @@ func identities(sources []*source) map[identity]bool {
 }
 
 // occasion matches the parts of a file's name that say when it was written.
-var occasion = regexp.MustCompile(`[-_.\d]+|before|after|start|end|first|last|initial|final|pre|post`)
+var occasion = lazyregexp.New(`[-_.\d]+|before|after|start|end|first|last|initial|final|pre|post`)
 
 // markDeleted finds the objects that one listing has, and that a later listing of the same cluster lacks.
 func markDeleted(sources []*source) {

@@ -7,24 +7,24 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
 	"github.com/flaketriage/flaketriage/internal/evidence/transcript"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // What an object and an event take in memory, beside their text.
 const objectSize, eventSize = 700, 400
 
 var (
-	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"(apiVersion|kind|metadata|items)"\s*:`)
+	jsonStart = lazyregexp.New(`^\s*(\[\s*)?\{\s*"(apiVersion|kind|metadata|items)"\s*:`)
 	// yamlStart allows for comments, and for kubectl's warnings where stderr went into the file.
-	yamlStart = regexp.MustCompile(`^(\s*(#.*|---|Warning: .*|[WE]\d{4} .*)\r?\n)*\s*(- )?(apiVersion|kind|metadata|items|action):`)
+	yamlStart = lazyregexp.New(`^(\s*(#.*|---|Warning: .*|[WE]\d{4} .*)\r?\n)*\s*(- )?(apiVersion|kind|metadata|items|action):`)
 	// anyDocumentStart and identityField find objects whose fields come in an unusual order, or in flow style.
-	anyDocumentStart = regexp.MustCompile(`^(\s*(#.*|---)\r?\n)*\s*(\[\s*)?(\{|(- )?[a-z]\w*:\s)`)
-	identityField    = regexp.MustCompile(`\b(apiVersion|involvedObject)"?: `)
+	anyDocumentStart = lazyregexp.New(`^(\s*(#.*|---)\r?\n)*\s*(\[\s*)?(\{|(- )?[a-z]\w*:\s)`)
+	identityField    = lazyregexp.New(`\b(apiVersion|involvedObject)"?: `)
 
 	errTooLarge = fmt.Errorf("only its first %d MiB of objects were read", transcript.MaxDocument>>20)
 	errNoKind   = errors.New("its objects state no kind, and its name gives none")

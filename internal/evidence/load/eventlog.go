@@ -2,12 +2,12 @@ package load
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // eventLog reads the events.log that Cluster API's test framework writes.
@@ -22,8 +22,8 @@ func isEventLog(head []byte) bool {
 }
 
 var (
-	dumpedTime  = regexp.MustCompile(`(FirstTimestamp|LastTimestamp):(?:v1\.Time\{Time:)?time\.Date\((\d{4}), time\.(\w+), (\d+), (\d+), (\d+), (\d+)`)
-	dumpedCount = regexp.MustCompile(`\bCount:(\d+)`)
+	dumpedTime  = lazyregexp.New(`(FirstTimestamp|LastTimestamp):(?:v1\.Time\{Time:)?time\.Date\((\d{4}), time\.(\w+), (\d+), (\d+), (\d+), (\d+)`)
+	dumpedCount = lazyregexp.New(`\bCount:(\d+)`)
 )
 
 func (l *eventLog) add(number int, line []byte) {

@@ -2,20 +2,20 @@ package load
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	syncError = regexp.MustCompile(`"Error syncing pod, skipping".* pod="([^/"]+)/([^"]+)"`)
+	syncError = lazyregexp.New(`"Error syncing pod, skipping".* pod="([^/"]+)/([^"]+)"`)
 	// sandboxError matches containerd's account of a Pod that cannot start.
-	sandboxError = regexp.MustCompile(`RunPodSandbox for &PodSandboxMetadata\{Name:([^,]+),Uid:[^,]*,Namespace:([^,]+),`)
+	sandboxError = lazyregexp.New(`RunPodSandbox for &PodSandboxMetadata\{Name:([^,]+),Uid:[^,]*,Namespace:([^,]+),`)
 	// syncReason takes the kubelet's wrapping from an error: failed to "StartContainer" for "api" with ErrImagePull: "…".
-	syncReason = regexp.MustCompile(`(?s)^\[?failed to "\w+" for "[^"]+" with (\w+): "?(.*?)"?\]?$`)
+	syncReason = lazyregexp.New(`(?s)^\[?failed to "\w+" for "[^"]+" with (\w+): "?(.*?)"?\]?$`)
 	// eventReasons gives the reason of the event that the kubelet sends for an error, where that is not "Failed".
 	eventReasons = map[string]string{"CrashLoopBackOff": "BackOff", "ImagePullBackOff": "BackOff", "CreatePodSandboxError": "FailedCreatePodSandBox"}
 )

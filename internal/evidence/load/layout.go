@@ -2,9 +2,10 @@ package load
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // A file's format is told by its content. Its path says only whose it is: which test, cluster, Pod or machine.
@@ -41,12 +42,12 @@ const (
 )
 
 var (
-	collectorNotes = regexp.MustCompile(`^(COLLECTION-.*\.txt|logs-UNAVAILABLE\.txt)$`)
+	collectorNotes = lazyregexp.New(`^(COLLECTION-.*\.txt|logs-UNAVAILABLE\.txt)$`)
 	// asides matches what repeats other files, quotes the errors that it looks for, or holds manifests.
-	asides = regexp.MustCompile(`^(READ-WARNINGS|KIND-NOT-SERVED|CONTAINER-.*|CAPTURE-.*|POD-STATE|capture-notes)\.txt$|` +
+	asides = lazyregexp.New(`^(READ-WARNINGS|KIND-NOT-SERVED|CONTAINER-.*|CAPTURE-.*|POD-STATE|capture-notes)\.txt$|` +
 		`^crust-gather.*\.log$|^(helm-release|apis?|.*-log-metadata)\.json$|^app-versions\.yaml$|-cluster-template\.yaml$|\.(html|insecure\.log)$`)
-	containerFile = regexp.MustCompile(`^([a-z0-9.-]+)_([a-z0-9-]+)_([a-z0-9-]+)-([0-9a-f]{64})\.log$`)
-	launcherPod   = regexp.MustCompile(`^virt-launcher-(.+)-[a-z0-9]{5}$`)
+	containerFile = lazyregexp.New(`^([a-z0-9.-]+)_([a-z0-9-]+)_([a-z0-9-]+)-([0-9a-f]{64})\.log$`)
+	launcherPod   = lazyregexp.New(`^virt-launcher-(.+)-[a-z0-9]{5}$`)
 )
 
 func locate(name string) place {

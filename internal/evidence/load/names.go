@@ -3,17 +3,18 @@ package load
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// generatedName matches a name that ends in the five characters which Kubernetes adds, after any hash or number.
-	generatedName = regexp.MustCompile(`^([a-z][a-z0-9.-]*?)(?:-[bcdfghjklmnpqrstvwxz2-9]{6,10}|-[0-9a-f]{8,10}|-\d+)?-[bcdfghjklmnpqrstvwxz24-9]{5}$`)
-	ordinal       = regexp.MustCompile(`^([a-z][a-z0-9-]*)-\d{1,3}$`)
+	generatedName = lazyregexp.New(`^([a-z][a-z0-9.-]*?)(?:-[bcdfghjklmnpqrstvwxz2-9]{6,10}|-[0-9a-f]{8,10}|-\d+)?-[bcdfghjklmnpqrstvwxz24-9]{5}$`)
+	ordinal       = lazyregexp.New(`^([a-z][a-z0-9-]*)-\d{1,3}$`)
 	// rotation matches what compression and log rotation add to a file's name.
-	rotation = regexp.MustCompile(`(?:\.\d+|\.\d{8}-\d{6})?(?:\.(?:gz|zst|xz|bz2))?$`)
+	rotation = lazyregexp.New(`(?:\.\d+|\.\d{8}-\d{6})?(?:\.(?:gz|zst|xz|bz2))?$`)
 	// decorations are the words that collectors put around a name.
 	decorations = strings.Fields("log logs pod pods container previous prev current stdout stderr deploy deployment job sts ds daemonset statefulset")
 )
@@ -25,7 +26,7 @@ func looksGenerated(name string) bool {
 
 // workloadOf returns the name of the workload that a Pod's name suggests, or "".
 func workloadOf(pod string) string {
-	for _, pattern := range [...]*regexp.Regexp{generatedName, ordinal} {
+	for _, pattern := range [...]*lazyregexp.Regexp{generatedName, ordinal} {
 		if m := pattern.FindStringSubmatch(pod); m != nil {
 			return m[1]
 		}

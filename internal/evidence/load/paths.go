@@ -2,11 +2,11 @@ package load
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // findInPath looks for the name of a Pod or a node among a log's folders and in its file's name, where every collector puts it.
@@ -42,7 +42,7 @@ func (o *owners) findInPath(log *foundLog) {
 	}
 }
 
-var logWord = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:pod|container)?logs?(?:[^a-z]|$)`)
+var logWord = lazyregexp.New(`(?i)(?:^|[^a-z])(?:pod|container)?logs?(?:[^a-z]|$)`)
 
 // findInText looks for the name of a Pod in the title of a log.
 func (o *owners) findInText(log *foundLog, title string) {
@@ -171,7 +171,7 @@ func saysPrevious(text string) bool {
 var (
 	// systemLogs are the names under which collectors save a node's own logs.
 	systemLogs  = strings.Fields("kubelet containerd journal journalctl serial kern dmesg crio docker syslog k3s rke2")
-	journalHost = regexp.MustCompile(`^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\S* ([a-z0-9][\w.-]*) [\w.@-]+(?:\[\d+\])?: `)
+	journalHost = lazyregexp.New(`^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\S* ([a-z0-9][\w.-]*) [\w.@-]+(?:\[\d+\])?: `)
 )
 
 // nodeFolders finds the folders in which `kind export logs` puts a node's logs, by the files beside them.

@@ -1,13 +1,13 @@
 package recording
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -18,9 +18,9 @@ const (
 )
 
 var (
-	aboutDeletion   = regexp.MustCompile(`being (?:terminated|deleted)|(?:was|been) deleted|\b[Dd]elet(?:e|ion)\b|Terminating`)
-	aboutConnection = regexp.MustCompile(`(?i)connection (?:to the server|refused|reset)|unable to connect|unreachable|dial tcp|\bEOF\b`)
-	notFound        = regexp.MustCompile(`\\?"([\w.:-]+)\\?" not found`)
+	aboutDeletion   = lazyregexp.New(`being (?:terminated|deleted)|(?:was|been) deleted|\b[Dd]elet(?:e|ion)\b|Terminating`)
+	aboutConnection = lazyregexp.New(`(?i)connection (?:to the server|refused|reset)|unable to connect|unreachable|dial tcp|\bEOF\b`)
+	notFound        = lazyregexp.New(`\\?"([\w.:-]+)\\?" not found`)
 )
 
 // window is the time in which a test ran until it failed.

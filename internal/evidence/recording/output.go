@@ -1,19 +1,19 @@
 package recording
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // runnerLayout is how the Actions runner stamps a job's log.
 const runnerLayout = "2006-01-02T15:04:05.0000000Z "
 
 // workflowCommand matches the commands that the runner would have turned into markers.
-var workflowCommand = regexp.MustCompile(`^::(group|endgroup|error|warning)(?: [^:]*)?::`)
+var workflowCommand = lazyregexp.New(`^::(group|endgroup|error|warning)(?: [^:]*)?::`)
 
 // readOutput reads the command's output as the step of a job's log that it would have been.
 func (r *Recording) readOutput(builder *logs.Builder) (testlog.Result, *logs.Digest) {

@@ -1,25 +1,26 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	urlHost = regexp.MustCompile(`\b(?:https?|wss?|grpcs?)://(?:[^\s/@"']*@)?(\[[0-9a-fA-F:]+\](?::\d+)?|` +
+	urlHost = lazyregexp.New(`\b(?:https?|wss?|grpcs?)://(?:[^\s/@"']*@)?(\[[0-9a-fA-F:]+\](?::\d+)?|` +
 		`[a-zA-Z0-9][-\w.]*(?::\d+)?)(?:[/?"'\s\\),]|: |$)`)
 	// unreachable matches the host, and the port if it stands apart, in the errors of Go, curl, wget and Python.
-	unreachable = []*regexp.Regexp{
-		regexp.MustCompile(`\b(?:dial (?:tcp|udp)[46]? |(?:read|write) tcp \S+->|connection to (?:the server )?)(\[[0-9a-f:]+\]:\d+|` +
+	unreachable = []*lazyregexp.Regexp{
+		lazyregexp.New(`\b(?:dial (?:tcp|udp)[46]? |(?:read|write) tcp \S+->|connection to (?:the server )?)(\[[0-9a-f:]+\]:\d+|` +
 			`[-\w.]+:\d+)()`),
-		regexp.MustCompile(`(?:\blookup |Could not resolve host: |bad address '|unable to resolve host address .|` +
+		lazyregexp.New(`(?:\blookup |Could not resolve host: |bad address '|unable to resolve host address .|` +
 			`can't connect to remote host \()([-\w.]+(?::\d+)?)()`),
-		regexp.MustCompile(`(?i:connect to) ([-\w.]+) port (\d+)`),
-		regexp.MustCompile(`host='([-\w.]+)', port=(\d+)`),
+		lazyregexp.New(`(?i:connect to) ([-\w.]+) port (\d+)`),
+		lazyregexp.New(`host='([-\w.]+)', port=(\d+)`),
 	}
 	// bareHost matches an argument that can only be a host: it has a port, a path, or a name in the cluster's DNS.
-	bareHost = regexp.MustCompile(`^([a-z0-9][-a-z0-9.]*:\d+|[-a-z0-9.]+\.svc(?:\.cluster\.local)?|localhost|\d+(?:\.\d+){3})(?:/|$)`)
-	portWord = regexp.MustCompile(`^\d+$`)
+	bareHost = lazyregexp.New(`^([a-z0-9][-a-z0-9.]*:\d+|[-a-z0-9.]+\.svc(?:\.cluster\.local)?|localhost|\d+(?:\.\d+){3})(?:/|$)`)
+	portWord = lazyregexp.New(`^\d+$`)
 )
 
 // addressesInError returns the hosts that an error says were not reached, or gave a bad answer.

@@ -3,22 +3,23 @@ package testlog
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	selectorInText = regexp.MustCompile(`(?i:selector|labels?|matching)[ :=]+["'{\[]?((?:[\w./-]+!?==?[\w.-]+,? ?)+)`)
-	timeoutInText  = regexp.MustCompile(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|` +
+	selectorInText = lazyregexp.New(`(?i:selector|labels?|matching)[ :=]+["'{\[]?((?:[\w./-]+!?==?[\w.-]+,? ?)+)`)
+	timeoutInText  = lazyregexp.New(`(?i:after|within|up to|timeout(?: of)?:?|>) ?((?:\d+(?:\.\d+)?(?:ms|[hms]))+\b|` +
 		`\d+(?:\.\d+)?)(?: ?(sec|min|ms))?`)
 	// stateInText matches the state that a wait was for, in prose.
-	stateInText = regexp.MustCompile(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(?:running and )?(ready|available|` +
+	stateInText = lazyregexp.New(`(?i)\b(?:be|become|became|is|are|not|get|condition) "?(?:running and )?(ready|available|` +
 		`established|complete|deleted|removed|gone)d?\b|\b(deletion|disappear)\b`)
-	httpStatus = regexp.MustCompile(`\b[45]\d\d\b`)
+	httpStatus = lazyregexp.New(`\b[45]\d\d\b`)
 	// genericMessage matches a message that any assertion could have.
-	genericMessage = regexp.MustCompile(`^(?:Expected |Should |Not equal|should have |Condition never|An error is expected|assert |` +
+	genericMessage = lazyregexp.New(`^(?:Expected |Should |Not equal|should have |Condition never|An error is expected|assert |` +
 		`(?i:(?:error: )?(?:context deadline exceeded|timed out waiting for the condition|exit status \d+|test timed out|` +
 		`timed out after \S+)$)|A \w+ timeout occurred|actual resource not found|signal: killed)`)
 )
@@ -127,7 +128,7 @@ func (r *testRun) doing(c Complaint) Line {
 }
 
 // quotedCommand matches a command that a complaint quotes in words of its own.
-var quotedCommand = regexp.MustCompile(`\b(kubectl|helm) [^"\x60]*? -[^"\x60]*`)
+var quotedCommand = lazyregexp.New(`\b(kubectl|helm) [^"\x60]*? -[^"\x60]*`)
 
 // aim fills in what the complaint is about: from its own words, its command, and else from what the test was doing.
 func (c *Complaint) aim(others []Line, doing Line) {

@@ -1,19 +1,20 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// chainsawRow matches "| time | test | [scenario |] step | OPERATION | STATUS | [object]".
-	chainsawRow = regexp.MustCompile(`^\s*(?:\w+\.go:\d+: *)?(\| \d\d:\d\d:\d\d \| ([^|]+?) *\|(?:[^|]*\|)?([^|` +
+	chainsawRow = lazyregexp.New(`^\s*(?:\w+\.go:\d+: *)?(\| \d\d:\d\d:\d\d \| ([^|]+?) *\|(?:[^|]*\|)?([^|` +
 		`]*)\| ([A-Z]+) *\| ([A-Z]+) *\|(?: (.*))?)$`)
-	chainsawSection = regexp.MustCompile(`^=== (COMMAND|STDOUT|STDERR|ERROR|WARNING)$`)
-	chainsawTotal   = regexp.MustCompile(`^- (Passed|Failed) +tests (\d+)$`)
+	chainsawSection = lazyregexp.New(`^=== (COMMAND|STDOUT|STDERR|ERROR|WARNING)$`)
+	chainsawTotal   = lazyregexp.New(`^- (Passed|Failed) +tests (\d+)$`)
 	// chainsawName matches a name, its folder if --full-name is on, and the suffix of a scenario or a namesake.
-	chainsawName = regexp.MustCompile(`^(?:(.*?)\[([^\]]*[^\]\d][^\]]*)\]|([^/\[#]+))`)
+	chainsawName = lazyregexp.New(`^(?:(.*?)\[([^\]]*[^\]\d][^\]]*)\]|([^/\[#]+))`)
 )
 
 // row is a line of Chainsaw's table.

@@ -1,14 +1,15 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	ciliumTest = regexp.MustCompile(`^\[=\] (?:\[(\S+)\] )?Test \[(\S+)\]`)
+	ciliumTest = lazyregexp.New(`^\[=\] (?:\[(\S+)\] )?Test \[(\S+)\]`)
 	// ciliumAction matches an action and its two ends: the Pod that made a request, and where to.
-	ciliumAction = regexp.MustCompile(`^(?:(?:❌|🟥) )?(\S+): (?:([-a-z0-9]+)/(\S+)|\S+) \(\S*\) -> (?:([-a-z0-9]+)/(\S+)|` +
+	ciliumAction = lazyregexp.New(`^(?:(?:❌|🟥) )?(\S+): (?:([-a-z0-9]+)/(\S+)|\S+) \(\S*\) -> (?:([-a-z0-9]+)/(\S+)|` +
 		`\S+) \((\S*)\)(?:: (.*))?$`)
 )
 

@@ -3,25 +3,25 @@ package testlog
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// toolCall matches a program that is understood, and its arguments up to the shell's next operator.
-	toolCall = regexp.MustCompile(`(?:^|[\s/("'` + "`" + `])(kubectl|oc|helm|flux|curl|wget|nc|grpcurl|nslookup|dig)` +
+	toolCall = lazyregexp.New(`(?:^|[\s/("'` + "`" + `])(kubectl|oc|helm|flux|curl|wget|nc|grpcurl|nslookup|dig)` +
 		`((?: +(?:'[^']*'|"[^"]*"|\{[^}]*\}|[^\s;|&<>)])+)+)`)
-	shellWord   = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\S)+`)
-	plainName   = regexp.MustCompile(`^[a-zA-Z0-9][-\w.:]*$`)
-	redirection = regexp.MustCompile(` \d?>+&?\s*[^\s;|&']+`)
-	batsQuote   = regexp.MustCompile("^`(.*)' failed.*")
+	shellWord   = lazyregexp.New(`(?:'[^']*'|"[^"]*"|\S)+`)
+	plainName   = lazyregexp.New(`^[a-zA-Z0-9][-\w.:]*$`)
+	redirection = lazyregexp.New(` \d?>+&?\s*[^\s;|&']+`)
+	batsQuote   = lazyregexp.New("^`(.*)' failed.*")
 	// timeLimit matches timeout(1) as the first word of a command.
-	timeLimit   = regexp.MustCompile(`^timeout (?:-[sk] \S+ |-\S+ )*(\d[\d.]*[smh]?) `)
-	pollingLoop = regexp.MustCompile(`\b(?:until|while) |^(?:retry|wait_|eventually)\w* `)
+	timeLimit   = lazyregexp.New(`^timeout (?:-[sk] \S+ |-\S+ )*(\d[\d.]*[smh]?) `)
+	pollingLoop = lazyregexp.New(`\b(?:until|while) |^(?:retry|wait_|eventually)\w* `)
 
 	flagsOfValue = strings.Fields(`-n --namespace --for --timeout -l --selector --field-selector -o --output -f --filename -k -c
 		--container --kubeconfig --context --kube-context --request-timeout --revision --as --sort-by --raw -p --patch --type --server -s

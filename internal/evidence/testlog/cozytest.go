@@ -2,8 +2,9 @@ package testlog
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -13,22 +14,22 @@ const (
 )
 
 var (
-	cozyFrame  = regexp.MustCompile(`^┊\[\d+:\d\d\] ?`)
-	cozyEnd    = regexp.MustCompile(`^╰\[(\d+):(\d\d)\] (?:✅ Test OK: (.*)|❌ Test failed: (.*?)(?: \(exit \d+\))?)$`)
-	cozyRun    = regexp.MustCompile(`cozytest\.sh (\S+)\.bats`)
-	appFailed  = regexp.MustCompile(`^❌ Test (\S+) failed`)
-	capturedTo = regexp.MustCompile(`» capturing crust-gather .*snapshots/([^/\s]+)`)
-	softRed    = regexp.MustCompile(`^» (\S+): failed on .*does not block on`)
+	cozyFrame  = lazyregexp.New(`^┊\[\d+:\d\d\] ?`)
+	cozyEnd    = lazyregexp.New(`^╰\[(\d+):(\d\d)\] (?:✅ Test OK: (.*)|❌ Test failed: (.*?)(?: \(exit \d+\))?)$`)
+	cozyRun    = lazyregexp.New(`cozytest\.sh (\S+)\.bats`)
+	appFailed  = lazyregexp.New(`^❌ Test (\S+) failed`)
+	capturedTo = lazyregexp.New(`» capturing crust-gather .*snapshots/([^/\s]+)`)
+	softRed    = lazyregexp.New(`^» (\S+): failed on .*does not block on`)
 	// tracedCommand guesses at commands, from which cozytest has taken the trace's "+ ".
 	// Words that also start sentences count only with arguments that a sentence would not have.
-	tracedCommand = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|virtctl|docker|curl|wget|echo|printf|sleep|grep|awk|sed|jq|yq|` +
+	tracedCommand = lazyregexp.New(`^(?:(?:kubectl|helm|talosctl|flux|virtctl|docker|curl|wget|echo|printf|sleep|grep|awk|sed|jq|yq|` +
 		`cat|tr|wc|seq|mkdir|mktemp|` +
 		`rm|cp|mv|chmod|cd|tee|xargs|base64|nc|mc|iptables|qemu-\S+|xz|true|false|break|continue|:|\[\[?)(?: |$)|` +
 		`(?:sh|bash|set|read|test|command|head|tail|sort|cut|kill|date|ip|make) [-+]|timeout [-\d]|(?:exit|return|wait) \d+$|` +
 		`(?:export|local|trap) \S|(?:\./|hack/)\S+\.sh(?: |$)|(?:[a-z_][a-z\d_]*|[A-Z_][A-Z\d_]*)=)`)
-	shellKeyword = regexp.MustCompile(`^(?:#|(?:until|while|for|if|elif|case|do|then) |(?:do|done|then|else|fi|esac)$)`)
+	shellKeyword = lazyregexp.New(`^(?:#|(?:until|while|for|if|elif|case|do|then) |(?:do|done|then|else|fi|esac)$)`)
 	// commandLookalike matches output that starts as a command does: a sentence about one, or logfmt.
-	commandLookalike = regexp.MustCompile(`^(?:(?:kubectl|helm|talosctl|flux|docker|curl|wget) (?:\S+ )?(?:failed|exited|error)\b|` +
+	commandLookalike = lazyregexp.New(`^(?:(?:kubectl|helm|talosctl|flux|docker|curl|wget) (?:\S+ )?(?:failed|exited|error)\b|` +
 		`(?:time|ts|level)=\S+ .*\w=)`)
 )
 

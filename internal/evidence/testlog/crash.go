@@ -1,20 +1,21 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	goFrame = regexp.MustCompile(`^(\S+\.go:\d+)(?: \+0x[0-9a-f]+)?$`)
+	goFrame = lazyregexp.New(`^(\S+\.go:\d+)(?: \+0x[0-9a-f]+)?$`)
 	// exception matches the line that Python or Java prints for one: its class and its text.
-	exception = regexp.MustCompile(`^(?:Caused by: )?((?:[\w$]+\.)*(?:[A-Z][\w$]*)?(?:Error|Exception|Expired|Timeout|Failure)|` +
+	exception = lazyregexp.New(`^(?:Caused by: )?((?:[\w$]+\.)*(?:[A-Z][\w$]*)?(?:Error|Exception|Expired|Timeout|Failure)|` +
 		`Failed)(?::(?: (.*))?)?$`)
 	// callException matches the classes that say that a request or a command failed, and not the test's own code.
-	callException = regexp.MustCompile(`(?i)api|http|connect|client|process|request|url|socket|retry|ssl|rpc|resolution|ReadTimeout`)
-	pythonAssert  = regexp.MustCompile(`^(?:AssertionError: )?assert (?:(.+?) (==|in|is) (.+)|.+)$`)
-	otherFrame    = regexp.MustCompile(`^(?:(\S+\.py:\d+):(?: |$)|File "(\S+\.py)", line (\d+)|at (?:[\w$./<>]+)\((\w+\.(?:java|kt|` +
+	callException = lazyregexp.New(`(?i)api|http|connect|client|process|request|url|socket|retry|ssl|rpc|resolution|ReadTimeout`)
+	pythonAssert  = lazyregexp.New(`^(?:AssertionError: )?assert (?:(.+?) (==|in|is) (.+)|.+)$`)
+	otherFrame    = lazyregexp.New(`^(?:(\S+\.py:\d+):(?: |$)|File "(\S+\.py)", line (\d+)|at (?:[\w$./<>]+)\((\w+\.(?:java|kt|` +
 		`groovy|scala):\d+)\))`)
 )
 

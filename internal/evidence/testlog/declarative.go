@@ -1,20 +1,21 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// chainsawMismatch matches a field of an assert that did not hold: its path, and then what was wrong.
-	chainsawMismatch = regexp.MustCompile(`^(?:\* |\S*v\d\w*/[A-Z]\S+ - )(.+?): (?:Invalid value: (.*): (?:Expected value: (.*)|` +
+	chainsawMismatch = lazyregexp.New(`^(?:\* |\S*v\d\w*/[A-Z]\S+ - )(.+?): (?:Invalid value: (.*): (?:Expected value: (.*)|` +
 		`lengths of slices don't match)|(?:Required value|Internal error): .*)$`)
 	// kuttlMismatch matches the same of kuttl.
-	kuttlMismatch = regexp.MustCompile(`^resource \S+: \.(\S+): (?:value mismatch, expected: (.*) != actual: (.*)|` +
+	kuttlMismatch = lazyregexp.New(`^resource \S+: \.(\S+): (?:value mismatch, expected: (.*) != actual: (.*)|` +
 		`key is missing from map|(?:slice length|type) mismatch.*)$`)
-	conditionType = regexp.MustCompile(`conditions\[\? ?type ?== ?['"](\w+)['"]\]`)
-	plainPath     = regexp.MustCompile(`^\w+(?:\.\w+)+$`)
+	conditionType = lazyregexp.New(`conditions\[\? ?type ?== ?['"](\w+)['"]\]`)
+	plainPath     = lazyregexp.New(`^\w+(?:\.\w+)+$`)
 )
 
 // readDeclarative reads an assert of Chainsaw or kuttl, which polls until an object has the given fields.

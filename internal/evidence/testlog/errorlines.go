@@ -1,9 +1,10 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // weight says how much a line tells of why something failed.
@@ -30,13 +31,13 @@ var (
 		"err", "fail", "fatal", "panic", "time", "exit", "not ", "no ", "unable", "denied", "refused", "killed", "❌", "✗ ", "***", "exce",
 		".go:", "curl: (", "wget: ", "e: ", ": line ", "non-ready", "invalid", "fault", "toomany", "expected", "never", "ing up", "gave up",
 	}
-	boilerplateLine = regexp.MustCompile(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|` +
+	boilerplateLine = lazyregexp.New(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|` +
 		`npm (?:ERR!|error) code \d+$|FAIL(?:$|\t)|FAIL! --|Error: some tests failed|Done with failures|Test Suite Failed|` +
 		`❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|Final attempt failed|` +
 		`ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|` +
 		`The process '.*' failed with exit code|error: failed to execute wrapped command|\{"component":"entrypoint"|` +
 		`\(\$error == null\): Invalid value|Process completed with exit code)`)
-	errorStart = regexp.MustCompile(`^(?:(?i:(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|` +
+	errorStart = lazyregexp.New(`^(?:(?i:(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|` +
 		`(?:#\d+ )?(?:ERROR|FATAL|FAIL|❌|E:|npm (?:ERR!|error)) |\S+\.go:\d+:\d+: |[\w.]*(?:Error|Exception): |--- Non-ready |go: .*: )`)
 	errorPhrases = []string{
 		": error:", ": fatal error:", ": error ts", ": error cs", "returned error:", "error from server", "error response from daemon", "*** ",
@@ -47,9 +48,9 @@ var (
 		"killed", "exceeded", "not found", "not ready", "never", "gave up", "giving up", "timeout waiting", "timeout after", "did not",
 		"invalid", "expected",
 	}
-	compileError  = regexp.MustCompile(`\S+\.\w+:\d+:\d+: `)
-	harmlessStart = regexp.MustCompile(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b|\W*(?:ok|pass(?:ed)?)[:\]] )`)
-	countOfNone   = regexp.MustCompile(`\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
+	compileError  = lazyregexp.New(`\S+\.\w+:\d+:\d+: `)
+	harmlessStart = lazyregexp.New(`(?i)^(?:##\[warning\]|\[?(?:warn|warning|debug|info|note|hint)\b|\W*(?:ok|pass(?:ed)?)[:\]] )`)
+	countOfNone   = lazyregexp.New(`\b0 (?:errors|failures|failed)\b|(?:errors|failures|failed)(?: +tests)?:? 0\b`)
 )
 
 func weigh(text string) weight {

@@ -1,9 +1,10 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // finality says how likely an error is to be the one that ended a script.
@@ -20,16 +21,16 @@ const (
 
 var (
 	// toolError matches the line with which kubectl, Helm, curl, a shell and their like give up.
-	toolError = regexp.MustCompile(`^(?:##\[error\]|Command Output: )?(?:error: |Error: |Error from server|Error response from daemon|` +
+	toolError = lazyregexp.New(`^(?:##\[error\]|Command Output: )?(?:error: |Error: |Error from server|Error response from daemon|` +
 		`ERROR: failed to |curl: \(\d+\)|wget: |Unable to connect to the server|The connection to the server |The \w+ "\S+" is invalid|` +
 		`✗ |fatal: |panic: |\S+: line \d+: |X Exiting due to |timed out waiting for the condition)`)
 	// scriptError matches a script's own word that it failed. Only FAIL is sure not to be survived.
-	scriptError = regexp.MustCompile(`^(?:\W*(?:(FAIL(?:ED|URE)?)\b|ERROR\b|FATAL\b)|(❌) |##\[error\])`)
+	scriptError = lazyregexp.New(`^(?:\W*(?:(FAIL(?:ED|URE)?)\b|ERROR\b|FATAL\b)|(❌) |##\[error\])`)
 	// dumpStart matches the first line of what kubectl prints of a cluster, and a script's heading for that.
-	dumpStart = regexp.MustCompile(`^(?:NAME(?:SPACE)? {2,}[A-Z]|LAST SEEN {2,}|Name: {2,}\S|[-=#>]+ .*(?i:logs|diagnostics|debug|` +
+	dumpStart = lazyregexp.New(`^(?:NAME(?:SPACE)? {2,}[A-Z]|LAST SEEN {2,}|Name: {2,}\S|[-=#>]+ .*(?i:logs|diagnostics|debug|` +
 		`describe|events))`)
 	// checkPassed matches a script's word that one of its checks passed.
-	checkPassed = regexp.MustCompile(`^\W*(?:ok|(?:OK|PASS(?:ED)?)(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$`)
+	checkPassed = lazyregexp.New(`^\W*(?:ok|(?:OK|PASS(?:ED)?)(?:[:\]] .*)?|(?i:test)\b.* passed\W*)$`)
 )
 
 // finalError follows which of a script's errors is the one that it ended on.

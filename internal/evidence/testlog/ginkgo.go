@@ -1,9 +1,10 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -14,18 +15,18 @@ const (
 
 var (
 	// ginkgoFailed matches the heading of a failed spec: v2's, then v1's.
-	ginkgoFailed = regexp.MustCompile(`^(?:(?:[•+]|\[[\w ()]+\]) \[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\]|` +
+	ginkgoFailed = lazyregexp.New(`^(?:(?:[•+]|\[[\w ()]+\]) \[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\]|` +
 		`[•+S]*(?:!|\.\.\.)? ?(?:Failure|Panic|Timeout)(?: in Spec \w+ \(\w+\))?) \[([\d.]+) seconds\]`)
-	ginkgoPassed = regexp.MustCompile(`^(?:•(?: \[(?:SLOW TEST:)?([\d.]+) seconds\]|$|\{)|↺ \[FLAKEY TEST[^\]]*\] \[([\d.]+) seconds\])`)
-	ginkgoEnd    = regexp.MustCompile(`^(SUCCESS|FAIL)! .*?(\d+) Passed \| \d+ Failed`)
-	ginkgoRetry  = regexp.MustCompile(`^Attempt #\d+ Failed\. +Retrying`)
-	ginkgoStamp  = regexp.MustCompile(` @ (\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)`)
+	ginkgoPassed = lazyregexp.New(`^(?:•(?: \[(?:SLOW TEST:)?([\d.]+) seconds\]|$|\{)|↺ \[FLAKEY TEST[^\]]*\] \[([\d.]+) seconds\])`)
+	ginkgoEnd    = lazyregexp.New(`^(SUCCESS|FAIL)! .*?(\d+) Passed \| \d+ Failed`)
+	ginkgoRetry  = lazyregexp.New(`^Attempt #\d+ Failed\. +Retrying`)
+	ginkgoStamp  = lazyregexp.New(` @ (\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)`)
 	// ginkgoAnnotation matches what --github-output prints in place of a failure's position, before and after the runner has read it.
-	ginkgoAnnotation = regexp.MustCompile(`^(?:::error [^:]*::)?[A-Z][A-Za-z ()]+ (\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)$`)
-	ginkgoNode       = regexp.MustCompile(`\[(?:It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \((?:Each|All)\))?|` +
+	ginkgoAnnotation = lazyregexp.New(`^(?:::error [^:]*::)?[A-Z][A-Za-z ()]+ (\d\d/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)$`)
+	ginkgoNode       = lazyregexp.New(`\[(?:It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \((?:Each|All)\))?|` +
 		`Top Level)\]`)
 	// suiteNode matches the name of a node that is no spec, as each version and report spells it.
-	suiteNode = regexp.MustCompile(`^\[?((?:Synchronized|Report)?(?:Before|After)Suite|DeferCleanup \(Suite\))(?:\]|$)`)
+	suiteNode = lazyregexp.New(`^\[?((?:Synchronized|Report)?(?:Before|After)Suite|DeferCleanup \(Suite\))(?:\]|$)`)
 )
 
 // specName returns a spec's name without the kinds of node that Ginkgo puts into it.

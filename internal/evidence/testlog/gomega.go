@@ -2,26 +2,27 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// gomegaValue matches the first line of a value as Gomega formats it: "<type | address>: value".
-	gomegaValue = regexp.MustCompile(`^<(.+?)(?: \| [^<>]*)?>:(?: (.*))?$`)
-	gomegaPoll  = regexp.MustCompile(`^(Timed out.*|Failed|Context was cancelled.*|Told to stop trying.*|` +
+	gomegaValue = lazyregexp.New(`^<(.+?)(?: \| [^<>]*)?>:(?: (.*))?$`)
+	gomegaPoll  = lazyregexp.New(`^(Timed out.*|Failed|Context was cancelled.*|Told to stop trying.*|` +
 		`No future change.*) after ([\d.]+)s\.$`)
 	// gomegaPolled matches the line between a poll's description and what its last try came to.
-	gomegaPolled = regexp.MustCompile(`^The (?:function|matcher) passed to \w+ (?:failed at (\S+) with|returned the following error|` +
+	gomegaPolled = lazyregexp.New(`^The (?:function|matcher) passed to \w+ (?:failed at (\S+) with|returned the following error|` +
 		`failed with):$`)
 	// gomegaError matches the line before an error that was not wanted.
-	gomegaError = regexp.MustCompile(`(?:^|: )(?:Unexpected error|Expected success, but got an error|Expected error|` +
+	gomegaError = lazyregexp.New(`(?:^|: )(?:Unexpected error|Expected success, but got an error|Expected error|` +
 		`.*[Uu]nexpected non-nil/non-zero [\w ]+ at index \d+|The \w+ passed to \w+ returned the following error):$`)
-	errorType     = regexp.MustCompile(`(?i)err|aggregate|fundamental|withStack|withMessage`)
-	objectType    = regexp.MustCompile(`^\*?\w*v\d\w*\.([A-Z]\w+)$`)
-	metadataField = regexp.MustCompile(`^\s*([Nn]ame|[Nn]amespace): "?([-a-z0-9.]+)"?,?$`)
-	errorField    = regexp.MustCompile(`\b(?:s|msg|Message): ("(?:[^"\\]|\\.)+")`)
+	errorType     = lazyregexp.New(`(?i)err|aggregate|fundamental|withStack|withMessage`)
+	objectType    = lazyregexp.New(`^\*?\w*v\d\w*\.([A-Z]\w+)$`)
+	metadataField = lazyregexp.New(`^\s*([Nn]ame|[Nn]amespace): "?([-a-z0-9.]+)"?,?$`)
+	errorField    = lazyregexp.New(`\b(?:s|msg|Message): ("(?:[^"\\]|\\.)+")`)
 )
 
 // gomegaPart is a line of a Gomega failure, with the value that is indented under it, if any.

@@ -2,27 +2,28 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// goLogLine matches the position before a message of t.Log or t.Error, and the name and time that terratest adds.
-	goLogLine    = regexp.MustCompile(`^\s*(?:Test\S+ \d{4}-\S+ )?[\w.-]+\.go:\d+:(?: |$)`)
-	kuttlLogLine = regexp.MustCompile(`^\s*logger\.go:\d+: (\d\d:\d\d:\d\d) \| \S+ \| ?`)
+	goLogLine    = lazyregexp.New(`^\s*(?:Test\S+ \d{4}-\S+ )?[\w.-]+\.go:\d+:(?: |$)`)
+	kuttlLogLine = lazyregexp.New(`^\s*logger\.go:\d+: (\d\d:\d\d:\d\d) \| \S+ \| ?`)
 	// relayedLog matches a message that a logger passed on to t.Log, with its own time and level.
-	relayedLog = regexp.MustCompile(`\.go:\d+: (?:[DIWE] \d\d:|[IWE]\d{4} |\d{4}-\S+\s+(?i:debug|info|warn|error)\s|time=|"level"=)`)
+	relayedLog = lazyregexp.New(`\.go:\d+: (?:[DIWE] \d\d:|[IWE]\d{4} |\d{4}-\S+\s+(?i:debug|info|warn|error)\s|time=|"level"=)`)
 	// postMortem matches the message with which a failed test starts to dump the cluster.
-	postMortem = regexp.MustCompile(`(?i)post-?mortem|\bFAILED at \d|^\W*(?:test failed[,.:;]? )?(?:dumping|collecting|gathering|` +
+	postMortem = lazyregexp.New(`(?i)post-?mortem|\bFAILED at \d|^\W*(?:test failed[,.:;]? )?(?:dumping|collecting|gathering|` +
 		`exporting|capturing) ` +
 		`.*(?:logs?|objects|state|diagnostics|events|artifacts|debug|bundle|resources)`)
 	// tidying matches an error of a test's cleanup.
-	tidying = regexp.MustCompile(`(?i)\b(?:clean(?:ing)? ?up|tear(?:ing)? ?down|(?:to|error|not) (?:delet|destroy|remov|uninstall|` +
+	tidying = lazyregexp.New(`(?i)\b(?:clean(?:ing)? ?up|tear(?:ing)? ?down|(?:to|error|not) (?:delet|destroy|remov|uninstall|` +
 		`collect|dump|export|archiv)\w+|(?:get|fetch)\w* (?:\w+ )?logs)\b`)
 	// complaintWords matches a message that finds fault without a word of error.
-	complaintWords = regexp.MustCompile(`(?i)\b(?:unexpected(?:ly)?|missing|wrong|incorrect|never|not|no|bad|stuck|timeout|timed out)\b|` +
+	complaintWords = lazyregexp.New(`(?i)\b(?:unexpected(?:ly)?|missing|wrong|incorrect|never|not|no|bad|stuck|timeout|timed out)\b|` +
 		`n't\b`)
 )
 

@@ -2,10 +2,11 @@ package testlog
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // The verbs of `go test`'s "===" and "---" lines.
@@ -21,12 +22,12 @@ const (
 const kuttlPrefix = "kuttl/harness/"
 
 var (
-	goMarkerLine = regexp.MustCompile(`^(?:=== (RUN|CONT|PAUSE|NAME) +(\S+)|--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\))$`)
+	goMarkerLine = lazyregexp.New(`^(?:=== (RUN|CONT|PAUSE|NAME) +(\S+)|--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\))$`)
 	// goPackageLine matches a package's result, and gotestsum's line for one test.
-	goPackageLine = regexp.MustCompile(`^(?:(ok|FAIL) *\t(\S+)(?:[\t ].*)?|(PASS|FAIL) (\S*?)\.(Test\S*)(?: \(re-run \d+\))? \(` +
+	goPackageLine = lazyregexp.New(`^(?:(ok|FAIL) *\t(\S+)(?:[\t ].*)?|(PASS|FAIL) (\S*?)\.(Test\S*)(?: \(re-run \d+\))? \(` +
 		`([\d.]+)s\))$`)
-	goCompileError = regexp.MustCompile(`^\S+\.go:\d+:\d+: `)
-	goRunningTest  = regexp.MustCompile(`^\t\t(\S+) \((\S+)\)$`)
+	goCompileError = lazyregexp.New(`^\S+\.go:\d+:\d+: `)
+	goRunningTest  = lazyregexp.New(`^\t\t(\S+) \((\S+)\)$`)
 )
 
 type goMarker struct {

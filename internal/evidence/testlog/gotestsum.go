@@ -1,15 +1,16 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	gotestsumFailure = regexp.MustCompile(`^=== FAIL: (\S+) (\S*)(?: \(re-run (\d+)\))? \((?:([\d.]+)s|\w+)\)$`)
-	gotestsumDone    = regexp.MustCompile(`^DONE (?:(\d+) runs, )?(\d+) tests?(.*) in \S+$`)
+	gotestsumFailure = lazyregexp.New(`^=== FAIL: (\S+) (\S*)(?: \(re-run (\d+)\))? \((?:([\d.]+)s|\w+)\)$`)
+	gotestsumDone    = lazyregexp.New(`^DONE (?:(\d+) runs, )?(\d+) tests?(.*) in \S+$`)
 )
 
 // gotestsumSummary reads the summary with which gotestsum ends. In some of its formats that is all

@@ -2,18 +2,19 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	goTestName = regexp.MustCompile(`^(?:Test|Example|Fuzz)\S*$`)
+	goTestName = lazyregexp.New(`^(?:Test|Example|Fuzz)\S*$`)
 	// pytestRaised matches the exception's lines in a traceback, which some writers indent.
-	pytestRaised = regexp.MustCompile(`^\s*E +\S`)
+	pytestRaised = lazyregexp.New(`^\s*E +\S`)
 	// testsFailed matches the summaries of the runners that report their tests in files of their own.
-	testsFailed = regexp.MustCompile(`\b[1-9]\d* (?:blocking )?fail, |MonitorTest failure|^DONE \d+ tests.* \d+ failures?|^FAIL! -- |` +
+	testsFailed = lazyregexp.New(`\b[1-9]\d* (?:blocking )?fail, |MonitorTest failure|^DONE \d+ tests.* \d+ failures?|^FAIL! -- |` +
 		`^\s*--- FAIL: |^Failing tests:`)
 )
 

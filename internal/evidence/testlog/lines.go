@@ -4,10 +4,11 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // eachLine calls visit with each line of r, cut to maxLine bytes.
@@ -74,7 +75,7 @@ func splitTimestamp(raw string) (found prefix, text string, ok bool) {
 }
 
 // escapeSequence also matches colours whose escape byte was replaced: XML cannot hold it, and gh prints it as ^[.
-var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].)|(?:\x{FFFD}|\^\[|` +
+var escapeSequence = lazyregexp.New(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].)|(?:\x{FFFD}|\^\[|` +
 	`#x1B)\[[0-9;]*[mK]`)
 
 // clean removes colours, control characters, invalid UTF-8 and trailing space.

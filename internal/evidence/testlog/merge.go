@@ -3,12 +3,13 @@ package testlog
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
-var trailingLabels = regexp.MustCompile(`(?: \[[^\[\]]*\])+$`)
+var trailingLabels = lazyregexp.New(`(?: \[[^\[\]]*\])+$`)
 
 // Merge joins what several files say of one run. The order of the results does not matter.
 //

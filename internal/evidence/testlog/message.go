@@ -1,21 +1,22 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	sourceLocation = regexp.MustCompile(`^(?:\[[\w ()]+\] )?(\S+\.go:\d+)(?: \+0x[0-9a-f]+)?$`)
+	sourceLocation = lazyregexp.New(`^(?:\[[\w ()]+\] )?(\S+\.go:\d+)(?: \+0x[0-9a-f]+)?$`)
 	// messageFiller matches rules, framing, the frames of Java's stacks and the fields of a Go value that Gomega dumps.
-	messageFiller = regexp.MustCompile(`^(?:[-=_ ]+$|=== [A-Z]+\b|--- (?:FAIL|PASS|SKIP): |In \[.*\] at: |[\]{}\[],?$|<[^>]*>: ?\{?$|` +
+	messageFiller = lazyregexp.New(`^(?:[-=_ ]+$|=== [A-Z]+\b|--- (?:FAIL|PASS|SKIP): |In \[.*\] at: |[\]{}\[],?$|<[^>]*>: ?\{?$|` +
 		`\w+: (?:\S+|".*"|\{.*\})?[,{\[]$|\w+: <.*[,{]$|<[^>]*>\{$|0x[0-9a-f]+,|Failed$|occurred$|at [\w$./<>]+\(.*\)$|Std(?:Out|Err)>$|` +
 		`Defaulted container |(?:\S+\.go:\d+: )?failed in step \S+$|(?:\S+/)?v\d\w*/[A-Z]\w*/\S+$|Error Trace:|Test: +\t)`)
-	diffStart    = regexp.MustCompile(`^--- (?:[Ee]xpected$|\w+:\S*/\S+$)`)
-	failureLabel = regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\] `)
+	diffStart    = lazyregexp.New(`^--- (?:[Ee]xpected$|\w+:\S*/\S+$)`)
+	failureLabel = lazyregexp.New(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED)\] `)
 	// failurePosition matches the source position with which Ginkgo ends a failure, or OpenShift's runner and Go begin one.
-	failurePosition = regexp.MustCompile(`^In \[.*\] at: (\S+:\d+)|^fail \[(\S+:\d+)\]: |^([\w./-]+\.go:\d+):(?: |$)`)
+	failurePosition = lazyregexp.New(`^In \[.*\] at: (\S+:\d+)|^fail \[(\S+:\d+)\]: |^([\w./-]+\.go:\d+):(?: |$)`)
 )
 
 func isFiller(text string) bool {

@@ -2,22 +2,23 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// errorWords matches what errors say and a bare assertion does not.
-	errorWords = regexp.MustCompile(`(?i)(?:^|[\s"'(\[=:])(?:err(?:ors?)?|fail(?:ed|ure|s)?|fatal|unable to|cannot|can't|could ?n[o']t|` +
+	errorWords = lazyregexp.New(`(?i)(?:^|[\s"'(\[=:])(?:err(?:ors?)?|fail(?:ed|ure|s)?|fatal|unable to|cannot|can't|could ?n[o']t|` +
 		`denied|refused|` +
 		`killed|exceeded|not found|invalid|forbidden|unauthorized|unavailable|EOF|no such|already exists|broken pipe|too many|` +
 		`etcdserver|x509|tls|http2|(?:i/o|handshake) timeout|connection (?:reset|lost|closed|timed out)|no route to|unreachable|` +
 		`no (?:endpoints|matches for|space left|healthy upstream)|bad gateway|gateway time-?out|not allowed|not permitted|being terminated)` +
 		`(?:$|[\s"'),:;\]!]|\.$|\. )|^(?:curl|wget): |\b(?:HTTP\S*|status(?: code)?):? [45]\d\d\b`)
-	vagueWords = regexp.MustCompile(`(?i)\b(?:errors?|fail(?:ed|ure|s)?|invalid)\b`)
+	vagueWords = lazyregexp.New(`(?i)\b(?:errors?|fail(?:ed|ure|s)?|invalid)\b`)
 	// gaveUp matches the words with which a wait ends.
-	gaveUp = regexp.MustCompile(`(?i)\btime(?:d ?| )?out\b.*\b(?:wait|for the condition)|\btime(?:d | )?out (?:hit |reached |` +
+	gaveUp = lazyregexp.New(`(?i)\btime(?:d ?| )?out\b.*\b(?:wait|for the condition)|\btime(?:d | )?out (?:hit |reached |` +
 		`expired )?after \d|` +
 		`\bwait\w*\b.*(?:time(?:d |-)?out|deadline exceeded)|\bfailed (?:to wait|waiting)|\b(?:gave|giving) up\b|\bnever (?:became|came|` +
 		`reached|got|went|satisfied)|` +
@@ -27,36 +28,36 @@ var (
 		`\btimeout (?:occurred|exceeded)|` +
 		`exceeded its progress deadline|exceeded \d+ sec timeout|^Timeout [>(]`)
 	// bareTimeout matches an error that ends by saying only that time ran out. client-go's rate limiter is merely the first to notice.
-	bareTimeout = regexp.MustCompile(`(?i)(?:^|[:*;,✗] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
+	bareTimeout = lazyregexp.New(`(?i)(?:^|[:*;,✗] |\()(?:context deadline exceeded|timed out waiting for the condition(?: on \S+)?|` +
 		`rate: Wait\(n=\d+\) would exceed context deadline|timed? ?out|signal: killed|exit (?:status|code) 124)[.)"]*$`)
 	// ownDeadline matches a poll of the API server that the deadline of its wait cut short.
-	ownDeadline = regexp.MustCompile(`Get "[^"]*/apis?/[^"]*": context deadline exceeded$`)
+	ownDeadline = lazyregexp.New(`Get "[^"]*/apis?/[^"]*": context deadline exceeded$`)
 	// remoteCall matches the errors of a request, whose deadline is its own and no wait's.
-	remoteCall = regexp.MustCompile(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|` +
+	remoteCall = lazyregexp.New(`(?:Get|Post|Put|Patch|Delete|Head) \\?"\w+://|\bdial |rpc error|calling webhook|Error from server|` +
 		`etcdserver|Unable to connect`)
-	lastError = regexp.MustCompile(`(?i)(?:\blast (?:seen |observed )?err(?:or)?(?: was)?[:=]? |deadline exceeded[:;,] |` +
+	lastError = lazyregexp.New(`(?i)(?:\blast (?:seen |observed )?err(?:or)?(?: was)?[:=]? |deadline exceeded[:;,] |` +
 		`for the condition[:;,] |` +
 		`after \d[\w. ]*: |returned an error: )(.+?)(?:\.? Sleeping for .*)?$`)
-	retryWords = regexp.MustCompile(`(?i)\bretry(?:ing)?\b|\btry(?:ing)? again(?: in |\.\.\.)|will try again|\bignor(?:ed|ing)\b|` +
+	retryWords = lazyregexp.New(`(?i)\bretry(?:ing)?\b|\btry(?:ing)? again(?: in |\.\.\.)|will try again|\bignor(?:ed|ing)\b|` +
 		`\bnot \w+ yet\b|\battempt #?\d`)
 
 	// comparisons match the ways in which tests say what they got and wanted.
-	comparisons = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\b(?:expected|expecting|expect|wanted|want)\b:? ?(?P<want>.*?)[,;]? \(?(?:but )?(?:got|was|found|` +
+	comparisons = []*lazyregexp.Regexp{
+		lazyregexp.New(`(?i)\b(?:expected|expecting|expect|wanted|want)\b:? ?(?P<want>.*?)[,;]? \(?(?:but )?(?:got|was|found|` +
 			`actual(?:ly)?|received|have|saw)\b *[:=]? ?(?P<got>.*?)\)?$`),
-		regexp.MustCompile(`(?i)(?:\b(?:got|have|actual|found|received|returned|was|is)\b[:=]?| =) ?(?P<got>.*?)[,;]? \(?(?:but )?` +
+		lazyregexp.New(`(?i)(?:\b(?:got|have|actual|found|received|returned|was|is)\b[:=]?| =) ?(?P<got>.*?)[,;]? \(?(?:but )?` +
 			`(?:wanted|want|expected|expecting)\b[:=]? ?(?P<want>.*?)\)?$`),
-		regexp.MustCompile(`assertion failed: (?P<got>.*) \(.*\) != (?P<want>.*) \(.*\)`),
+		lazyregexp.New(`assertion failed: (?P<got>.*) \(.*\) != (?P<want>.*) \(.*\)`),
 	}
 	// wantsError matches a test that says it wanted an error.
-	wantsError = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing|s)?|want(?:ed|s)?|should(?: have)?|must|supposed)\b[^:]*?` +
+	wantsError = lazyregexp.New(`(?i)\b(?:expect(?:ed|ing|s)?|want(?:ed|s)?|should(?: have)?|must|supposed)\b[^:]*?` +
 		`(?:\berr|\bfail|\bden[iy]|\breject|\bforbid|\brefus|\bconflict|not ?found)`)
-	didNotFail = regexp.MustCompile(`(?i)\b(?:did(?: not|n't) (?:fail|raise|return (?:an |the )?err)|succeeded (?:while|but|although)|` +
+	didNotFail = lazyregexp.New(`(?i)\b(?:did(?: not|n't) (?:fail|raise|return (?:an |the )?err)|succeeded (?:while|but|although)|` +
 		`(?:no|missing) error (?:was )?returned)`)
-	wantsNoError = regexp.MustCompile(`(?i)\b(?:not|no|never|without|nil)\b[\w ]{0,20}\b(?:err|fail)|n't [\w ]{0,20}\b(?:err|fail)|` +
+	wantsNoError = lazyregexp.New(`(?i)\b(?:not|no|never|without|nil)\b[\w ]{0,20}\b(?:err|fail)|n't [\w ]{0,20}\b(?:err|fail)|` +
 		`\berr\w* to be nil|^<?nil>?$`)
 	// assertionWords matches a complaint about a value.
-	assertionWords = regexp.MustCompile(`(?i)\b(?:expect(?:ed|ing)?|want(?:ed)?|should|must|mismatch|differs?|not equal|` +
+	assertionWords = lazyregexp.New(`(?i)\b(?:expect(?:ed|ing)?|want(?:ed)?|should|must|mismatch|differs?|not equal|` +
 		`assertion failed)\b|\(-\w+,? \+\w+\)`)
 )
 

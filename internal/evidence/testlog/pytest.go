@@ -1,20 +1,21 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	pytestSection = regexp.MustCompile(`^=+ (.+?) =+$`)
-	pytestTotals  = regexp.MustCompile(`^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?(?:, )?)+|no tests ran) in [\d.]+ ?s(?:econds)?(?: \(.*\))?` +
+	pytestSection = lazyregexp.New(`^=+ (.+?) =+$`)
+	pytestTotals  = lazyregexp.New(`^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?(?:, )?)+|no tests ran) in [\d.]+ ?s(?:econds)?(?: \(.*\))?` +
 		`(?: =+)?$`)
-	pytestHeading = regexp.MustCompile(`^_+ (?:ERROR (?:at \w+ of|collecting) )?(.*[^_ ].*?) _+$`)
-	pytestCapture = regexp.MustCompile(`^-+ Captured \w+(?: (\w+))? -+$`)
+	pytestHeading = lazyregexp.New(`^_+ (?:ERROR (?:at \w+ of|collecting) )?(.*[^_ ].*?) _+$`)
+	pytestCapture = lazyregexp.New(`^-+ Captured \w+(?: (\w+))? -+$`)
 	// pytestResult matches a result before its test's id, as in the summary and with xdist, or after it.
-	pytestResult = regexp.MustCompile(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|RERUN) (\S+\.py)(?:::(.+?))?(?: - .*)?|` +
+	pytestResult = lazyregexp.New(`^(?:(?:\[gw\d+\] \[ *\d+%\] )?(PASSED|FAILED|ERROR|RERUN) (\S+\.py)(?:::(.+?))?(?: - .*)?|` +
 		`(\S+\.py)::(.+?) (PASSED|FAILED|ERROR|RERUN)(?: +\[ *\d+%\])?)$`)
-	pytestFailed = regexp.MustCompile(`\d+ (?:failed|error)`)
+	pytestFailed = lazyregexp.New(`\d+ (?:failed|error)`)
 )
 
 // pytest reads pytest's terminal output, which reports failures together after the last test.

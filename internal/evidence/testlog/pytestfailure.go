@@ -1,12 +1,13 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // exitedBadly matches an assertion about the exit status of a command, whose output then says more.
-var exitedBadly = regexp.MustCompile(`(?i)return(?:ed)? ?code|exit[ _]?(?:code|status)|non-zero`)
+var exitedBadly = lazyregexp.New(`(?i)return(?:ed)? ?code|exit[ _]?(?:code|status)|non-zero`)
 
 // pytestFailure reads one failure's traceback and captured output.
 type pytestFailure struct {

@@ -1,16 +1,16 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // refPattern finds objects in a message, by the groups kind, ns and name.
 type refPattern struct {
-	*regexp.Regexp
+	*lazyregexp.Regexp
 	// hint is in every text that matches, and spares the others the pattern.
 	hint string
 	// kind is the kind where the text has none.
@@ -23,7 +23,7 @@ type refPattern struct {
 func exact(hint, text string) refPattern {
 	const name = `[a-z0-9](?:[-a-z0-9.:]*[a-z0-9])?`
 	spelled := strings.NewReplacer("OBJECT", `(?:(?P<ns>[a-z0-9][-a-z0-9]*)/)?(?P<name>`+name+`)`, "NAME", name).Replace(text)
-	return refPattern{Regexp: regexp.MustCompile(spelled), hint: hint}
+	return refPattern{Regexp: lazyregexp.New(spelled), hint: hint}
 }
 
 func inProse(hint, text string) refPattern {
@@ -67,7 +67,7 @@ var refPatterns = []refPattern{
 		`No Control Plane machines came into)`).of("Machine"),
 }
 
-var camelCase = regexp.MustCompile(`^(?:[A-Z]+[a-z]+){2,}$`)
+var camelCase = lazyregexp.New(`^(?:[A-Z]+[a-z]+){2,}$`)
 
 // notNames are the words that follow a kind in prose, where a name could stand.
 var notNames = strings.Fields(`is are was exists created deleted found running ready status state count

@@ -1,8 +1,9 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // What the Actions runner writes into a job's log.
@@ -16,12 +17,12 @@ const (
 )
 
 var (
-	actionTitle = regexp.MustCompile(`^Run (?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\S*)$`)
+	actionTitle = lazyregexp.New(`^Run (?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\S*)$`)
 	// runsTests and collectsEvidence match the names of steps.
-	runsTests        = regexp.MustCompile(`(?i)(?:e2e|\btests?|smoke|conformance|integration)(?:\.\w+)?(?:$| )`)
-	collectsEvidence = regexp.MustCompile(`(?i)dump|report|collect|gather|\blogs\b|artifact|bundle|diagnos|kubectl (?:get|describe)|` +
+	runsTests        = lazyregexp.New(`(?i)(?:e2e|\btests?|smoke|conformance|integration)(?:\.\w+)?(?:$| )`)
+	collectsEvidence = lazyregexp.New(`(?i)dump|report|collect|gather|\blogs\b|artifact|bundle|diagnos|kubectl (?:get|describe)|` +
 		`delete cluster`)
-	retryNotice = regexp.MustCompile(`(?i)^(?:##\[warning\])?attempt #?\d+(?:(?:/| of )\d+)? failed(?:\. Reason: |.*\bretry)`)
+	retryNotice = lazyregexp.New(`(?i)^(?:##\[warning\])?attempt #?\d+(?:(?:/| of )\d+)? failed(?:\. Reason: |.*\bretry)`)
 )
 
 func isRunnerLine(text string) bool {

@@ -1,8 +1,9 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // maxCommands is how many waiting commands of a script are remembered.
@@ -10,16 +11,16 @@ const maxCommands = 16
 
 var (
 	// bystander matches commands that report, tidy up or pass a failure on, and so are not what failed.
-	bystander = regexp.MustCompile(`^(?:(?:echo|printf|exit|return|true|false|:|read|rm|sleep|set|trap|kill|cat|awk|sed|tail|head|sort|` +
+	bystander = lazyregexp.New(`^(?:(?:echo|printf|exit|return|true|false|:|read|rm|sleep|set|trap|kill|cat|awk|sed|tail|head|sort|` +
 		`tee|date|` +
 		`local|export|cd|popd|for|jobs|wait)(?: |$)|\w+=|(?i:\w*(?:cleanup|teardown|dump|diagnos|collect|debug|on_?err|on_?exit|fail|die|` +
 		`log)\w*)(?: |$))`)
 	// inspection matches commands that a script runs as readily after an error as before one.
-	inspection = regexp.MustCompile(`^(?:'?\[\[?'? |test |grep |jq |mkdir |tar |\S*(?:kubectl|oc) (?:\S+ )*?(?:get|describe|logs|events|` +
+	inspection = lazyregexp.New(`^(?:'?\[\[?'? |test |grep |jq |mkdir |tar |\S*(?:kubectl|oc) (?:\S+ )*?(?:get|describe|logs|events|` +
 		`delete|top|cluster-info)\b|` +
 		`\S*helm (?:\S+ )*?(?:list|status|get|history|uninstall)\b|\S*(?:kind|k3d|minikube|docker) (?:cluster )?(?:export|delete|logs|ps|rm)\b)`)
 	// echoedCommand matches a command as make prints it before it runs it, or a test logs it.
-	echoedCommand = regexp.MustCompile(`^(?:\S*/)?(?:kubectl|helm) (?:-|(?:apply|wait|rollout|create|get|install|upgrade|test) \S)`)
+	echoedCommand = lazyregexp.New(`^(?:\S*/)?(?:kubectl|helm) (?:-|(?:apply|wait|rollout|create|get|install|upgrade|test) \S)`)
 )
 
 // cutTrace returns the command of a line that `set -x` printed.

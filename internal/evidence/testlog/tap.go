@@ -1,21 +1,22 @@
 package testlog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	tapPlan    = regexp.MustCompile(`^1\.\.(\d+)$`)
-	tapResult  = regexp.MustCompile(`^(not )?ok \d+ (?:- )?(.*?)(?: (?:# )?in (\d+) ?ms)?(?: # (?i:(skip|todo)\b.*|timeout after .*))?$`)
-	batsPretty = regexp.MustCompile(`^ ([✓✗]) (.+?)(?: \[(\d+)\])?$`)
-	batsTotals = regexp.MustCompile(`^\d+ tests?, \d+ failures?`)
+	tapPlan    = lazyregexp.New(`^1\.\.(\d+)$`)
+	tapResult  = lazyregexp.New(`^(not )?ok \d+ (?:- )?(.*?)(?: (?:# )?in (\d+) ?ms)?(?: # (?i:(skip|todo)\b.*|timeout after .*))?$`)
+	batsPretty = lazyregexp.New(`^ ([✓✗]) (.+?)(?: \[(\d+)\])?$`)
+	batsTotals = lazyregexp.New(`^\d+ tests?, \d+ failures?`)
 	// batsSide matches a value in the report of bats-assert.
-	batsSide = regexp.MustCompile(`^(?:(expected|substring|regexp|line)|output|actual)(?: \(\d+ lines\))? *:(?: (.*))?$`)
-	batsFile = regexp.MustCompile(`in test file (\S+?)\.bats, line (\d+)`)
+	batsSide = lazyregexp.New(`^(?:(expected|substring|regexp|line)|output|actual)(?: \(\d+ lines\))? *:(?: (.*))?$`)
+	batsFile = lazyregexp.New(`in test file (\S+?)\.bats, line (\d+)`)
 	// batsCommand matches the source line that bats quotes.
-	batsCommand = regexp.MustCompile("^\\s*`(.*)' failed(?: with status \\d+| due to timeout)?$")
+	batsCommand = lazyregexp.New("^\\s*`(.*)' failed(?: with status \\d+| due to timeout)?$")
 )
 
 // tap reads the Test Anything Protocol, which bats prints when it has no terminal.

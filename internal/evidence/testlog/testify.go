@@ -2,18 +2,19 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
-	testifyField = regexp.MustCompile(`^\s*(Error Trace|Error|Test|Messages):\s*`)
-	testifySide  = regexp.MustCompile(`^(expected|actual|in chain) *: (.*)$`)
+	testifyField = lazyregexp.New(`^\s*(Error Trace|Error|Test|Messages):\s*`)
+	testifySide  = lazyregexp.New(`^(expected|actual|in chain) *: (.*)$`)
 	// testifyComparison matches the assertions that put what they got first, and what they wanted last.
-	testifyComparison = regexp.MustCompile(`^(Error )?(".*"|.*?) (?:does not contain|should not contain|is not (?:greater|` +
+	testifyComparison = lazyregexp.New(`^(Error )?(".*"|.*?) (?:does not contain|should not contain|is not (?:greater|` +
 		`less) than(?: or equal to)?) (.*)$`)
-	testifyLength = regexp.MustCompile(`should have (\d+) item\(s\), but has (\d+)$`)
+	testifyLength = lazyregexp.New(`should have (\d+) item\(s\), but has (\d+)$`)
 )
 
 // testifyReport is one failed assertion, by its fields.

@@ -2,27 +2,28 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 var (
 	// logPrefix matches what loggers put before a message: the test's name, a time, a level and a source position.
-	logPrefix = regexp.MustCompile(`^\s*(?:Test\S+ (?:\d{4}-\S+) )?(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |[A-Z][a-z]{2} +\d+ [\d:.]{8,}: |` +
+	logPrefix = lazyregexp.New(`^\s*(?:Test\S+ (?:\d{4}-\S+) )?(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |[A-Z][a-z]{2} +\d+ [\d:.]{8,}: |` +
 		`\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[-+][\d:]+)?\]?:?\s+|\[?\d\d:\d\d:\d\d[\d.]*\]?:? |time="[^"]*" level=\w+ msg="|` +
 		`[\w./-]+\.go:\d+:(?: |$)|(?:INFO|DEBUG|STEP|info|\[INFO\]):?\s+)*`)
 	// announcedCommand matches a command as kubebuilder, Kubernetes' e2e framework, terratest, minikube and scripts log it.
-	announcedCommand = regexp.MustCompile(`^(?:\(dbg\) Run: +|\$ |(?i:running|executing|exec|run)(?i: command| cmd)?:? +)["'\[]?` +
+	announcedCommand = lazyregexp.New(`^(?:\(dbg\) Run: +|\$ |(?i:running|executing|exec|run)(?i: command| cmd)?:? +)["'\[]?` +
 		`((?:\S*/)?(?:kubectl|oc|helm|flux|curl|wget|make|kind|docker|kustomize|clusterctl|istioctl|minikube\S*|sh|bash) .*)$`)
 	// objectResult matches what kubectl says when it has changed an object, or seen what it waited for.
-	objectResult = regexp.MustCompile(`^([a-z][a-z0-9.-]*)(?:/(\S+)| "(\S+)") (created|configured|unchanged|serverside-applied|patched|` +
+	objectResult = lazyregexp.New(`^([a-z][a-z0-9.-]*)(?:/(\S+)| "(\S+)") (created|configured|unchanged|serverside-applied|patched|` +
 		`replaced|` +
 		`labeled|annotated|scaled|restarted|exposed|condition met|(?:\w+ )+updated|successfully rolled out|deleted)(?: from (\S+) namespace)?$`)
 	narratingWords = strings.Fields(`wait create ensure verify check deploy install apply delete successfully (dbg)
 		created deleted destroyed removed applied installed deployed updated found finished done`)
-	waitNarration   = regexp.MustCompile(`^(?i:wait(?:ing)?|polling|ensuring|verifying|checking|validating|expecting)\b`)
-	namespaceNotice = regexp.MustCompile(`(?i:(?:creat|destroy|delet|us)(?:ing|ed)|collecting events from) (?:a |the )?(?:test |new |` +
+	waitNarration   = lazyregexp.New(`^(?i:wait(?:ing)?|polling|ensuring|verifying|checking|validating|expecting)\b`)
+	namespaceNotice = lazyregexp.New(`(?i:(?:creat|destroy|delet|us)(?:ing|ed)|collecting events from) (?:a |the )?(?:test |new |` +
 		`temporary )?` +
 		`(?i:namespace):? ["']?([a-z0-9][-a-z0-9]*)(?:["']|\.*$| +[-@(] ?| for )|^NAMESPACE: ([-a-z0-9]+)$|\bdelete (?:ns|` +
 		`namespace) ([-a-z0-9]+)"?$`)
@@ -214,7 +215,7 @@ func (t *Test) recover() {
 }
 
 // matchIf spares a pattern the lines that a cheaper test has ruled out.
-func matchIf(worthTrying bool, pattern *regexp.Regexp, text string) []string {
+func matchIf(worthTrying bool, pattern *lazyregexp.Regexp, text string) []string {
 	if !worthTrying {
 		return nil
 	}

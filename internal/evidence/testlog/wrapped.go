@@ -1,10 +1,11 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const quotedText = `"(?:[^"\\]|\\.)*"`
@@ -12,17 +13,17 @@ const quotedText = `"(?:[^"\\]|\\.)*"`
 var (
 	// commandFailures match the errors in which helpers wrap a command and its output: those of kubebuilder, old and new,
 	// Kubernetes' e2e framework and OpenShift, terratest, Python, kuttl and Cilium, and minikube.
-	commandFailures = []*regexp.Regexp{
-		regexp.MustCompile(`(?P<command>` + quotedText + `) failed with error (?P<output>` + quotedText + `|".*)`),
-		regexp.MustCompile(`(?P<command>[\w./-]+ [^:]*?(?::\S[^:]*?)*) failed with error: \([^)]*\) ?(?P<output>.*)`),
-		regexp.MustCompile(`[Ee]rror running (?P<command>\S*(?:kubectl|oc) .*):$`),
-		regexp.MustCompile(`error while running command: exit status \d+; (?P<output>.*)`),
-		regexp.MustCompile(`Command '(?P<command>.*)' (?:returned non-zero exit status|timed out after|died with)`),
-		regexp.MustCompile(`[Cc]ommand (?P<command>` + quotedText + `) (?:failed[:,]? ?(?P<output>.*)|exceeded)`),
-		regexp.MustCompile(`args:? (?P<command>` + quotedText + `) ?: exit status`),
+	commandFailures = []*lazyregexp.Regexp{
+		lazyregexp.New(`(?P<command>` + quotedText + `) failed with error (?P<output>` + quotedText + `|".*)`),
+		lazyregexp.New(`(?P<command>[\w./-]+ [^:]*?(?::\S[^:]*?)*) failed with error: \([^)]*\) ?(?P<output>.*)`),
+		lazyregexp.New(`[Ee]rror running (?P<command>\S*(?:kubectl|oc) .*):$`),
+		lazyregexp.New(`error while running command: exit status \d+; (?P<output>.*)`),
+		lazyregexp.New(`Command '(?P<command>.*)' (?:returned non-zero exit status|timed out after|died with)`),
+		lazyregexp.New(`[Cc]ommand (?P<command>` + quotedText + `) (?:failed[:,]? ?(?P<output>.*)|exceeded)`),
+		lazyregexp.New(`args:? (?P<command>` + quotedText + `) ?: exit status`),
 	}
 	// onlyExited matches an error that ends in an exit status, and so does not say what went wrong.
-	onlyExited = regexp.MustCompile(`(?i)\bexit(?:ed with)? (?:status|code):? \d+\W*$`)
+	onlyExited = lazyregexp.New(`(?i)\bexit(?:ed with)? (?:status|code):? \d+\W*$`)
 )
 
 type wrappedCommand struct{ command, output string }

@@ -5,10 +5,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // softBreak stands for a line break that the file spells as a character reference,
@@ -17,7 +18,7 @@ const softBreak = '\uE00A'
 
 var (
 	errHugeElement     = fmt.Errorf("an element is larger than %d MiB", maxElement>>20)
-	characterReference = regexp.MustCompile(`^#(x?)([0-9a-fA-F]{1,6});`)
+	characterReference = lazyregexp.New(`^#(x?)([0-9a-fA-F]{1,6});`)
 )
 
 // xmlSource feeds the XML decoder a byte at a time. It replaces what XML forbids but reports hold all

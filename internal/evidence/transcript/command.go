@@ -1,9 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // Command is a call of kubectl. The zero value stands for one that is not known.
@@ -29,11 +30,11 @@ func (c Command) Queries() bool {
 }
 
 var (
-	call = regexp.MustCompile(`(?:^|[\s"'\[(/` + "`" + `])(?:kubectl|oc)(?:\.exe)?'? +(?:with args \[|-- )?(\S.*)`)
+	call = lazyregexp.New(`(?:^|[\s"'\[(/` + "`" + `])(?:kubectl|oc)(?:\.exe)?'? +(?:with args \[|-- )?(\S.*)`)
 	// announcement matches what prompts, traces, titles and test helpers put before a command that is being run.
-	announcement = regexp.MustCompile(`^(?:[$+>#=*-]+ *)*$|^\S+[$#] $|##\[(?:group|command)\](?:Run )?$|` +
+	announcement = lazyregexp.New(`^(?:[$+>#=*-]+ *)*$|^\S+[$#] $|##\[(?:group|command)\](?:Run )?$|` +
 		`(?i:\b(?:running|executing|exec|run|command|cmd)(?: command)?(?:[:=] *["'\[` + "`" + `]?| ["'\[` + "`" + `]))$|\b(?:Running|Executing)(?: command)? $`)
-	pathBefore = regexp.MustCompile(`[\w./~-]*/$|(?:(?:sudo|timeout \w+|sh -e?c) +)+$`)
+	pathBefore = lazyregexp.New(`[\w./~-]*/$|(?:(?:sudo|timeout \w+|sh -e?c) +)+$`)
 	valueFlags = strings.Fields(`-n --namespace -c --container -l --selector -o --output --context --kubeconfig -f --filename --tail --since
 		--since-time --field-selector --sort-by --request-timeout --server -s --as --for --max-log-requests --limit-bytes`)
 	// silentWords start the lines of a script that print nothing of their own.

@@ -1,9 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // MaxDocument bounds the YAML or JSON that is held as one piece.
@@ -41,9 +42,9 @@ func newDocumentBlock(doc Document, edge margin, first Line) *documentBlock {
 }
 
 var (
-	yamlKey = regexp.MustCompile(`^(?:[a-z_$][\w./-]*|"[^"]*"|'[^']*'|<<):(?: |$)`)
+	yamlKey = lazyregexp.New(`^(?:[a-z_$][\w./-]*|"[^"]*"|'[^']*'|<<):(?: |$)`)
 	// kubectlWarning matches what kubectl writes to stderr amid its output.
-	kubectlWarning = regexp.MustCompile(`^(?:Warning: |[IWE]\d{4} \d\d:\d\d:\d\d\.\d+ )`)
+	kubectlWarning = lazyregexp.New(`^(?:Warning: |[IWE]\d{4} \d\d:\d\d:\d\d\.\d+ )`)
 )
 
 func continuesYAML(text string) bool {

@@ -1,9 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // Event is a Kubernetes event that a test framework printed in a layout of its own.
@@ -23,12 +24,12 @@ type eventLines struct {
 const goTime = `(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4}) \S+`
 
 var (
-	eventsTitle = regexp.MustCompile(`events from (?:ns |namespace ")([a-z0-9-]+)`)
+	eventsTitle = lazyregexp.New(`events from (?:ns |namespace ")([a-z0-9-]+)`)
 	// kuttlEvent has the time, type, object, action, reason, message and, in later releases, the source.
-	kuttlEvent     = regexp.MustCompile(goTime + `\t(Normal|Warning)\t(\w+)(?:\.(\S+))? (\S+?)(?:\.spec\.\S+)?\t[^\t]*\t([^\t]*)\t([^\t]*)`)
-	frameworkEvent = regexp.MustCompile(`At ` + goTime + ` - event for (\S+): \{(\S*) ?[^}]*\} (\w+): (.*)`)
+	kuttlEvent     = lazyregexp.New(goTime + `\t(Normal|Warning)\t(\w+)(?:\.(\S+))? (\S+?)(?:\.spec\.\S+)?\t[^\t]*\t([^\t]*)\t([^\t]*)`)
+	frameworkEvent = lazyregexp.New(`At ` + goTime + ` - event for (\S+): \{(\S*) ?[^}]*\} (\w+): (.*)`)
 	// The e2e framework prints neither an event's type nor its object's kind. The reason and the source give them.
-	warningReason = regexp.MustCompile(`Failed|BackOff|Unhealthy|Evicted|Err|Exceeded`)
+	warningReason = lazyregexp.New(`Failed|BackOff|Unhealthy|Evicted|Err|Exceeded`)
 	kindBySource  = map[string]string{
 		"kubelet": "Pod", "default-scheduler": "Pod", "attachdetach-controller": "Pod", "taint-controller": "Pod",
 		"deployment-controller": "Deployment", "replicaset-controller": "ReplicaSet", "statefulset-controller": "StatefulSet",

@@ -1,10 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // Log says whose log some lines are, as far as the text tells.
@@ -32,14 +32,14 @@ type openLog struct {
 }
 
 var (
-	dumpHeader = regexp.MustCompile(`^\s*==== START logs for (?:container (\S+) of pod )?([^/ ]+)/(\S+) ====`)
-	logWord    = regexp.MustCompile(`(?i)\blogs?\b`)
+	dumpHeader = lazyregexp.New(`^\s*==== START logs for (?:container (\S+) of pod )?([^/ ]+)/(\S+) ====`)
+	logWord    = lazyregexp.New(`(?i)\blogs?\b`)
 	// outputLabel matches what a test prints between a command and its output.
-	outputLabel = regexp.MustCompile(`(?i)^=== STDOUT$|^-- stdout --$|\| LOG +\|$|\b(?:logs?|output|stdout)\b.*:$|\.go:\d+:$|\(dbg\) |^##\[endgroup\]$`)
+	outputLabel = lazyregexp.New(`(?i)^=== STDOUT$|^-- stdout --$|\| LOG +\|$|\b(?:logs?|output|stdout)\b.*:$|\.go:\d+:$|\(dbg\) |^##\[endgroup\]$`)
 	// inlineLabel matches a label on the first line of the output.
-	inlineLabel = regexp.MustCompile(`(?i)^\s*(?:\w+\.go:\d+: )?[\w -]*\b(?:logs?|output|stdout): +`)
-	notFetched  = regexp.MustCompile(`^(?:Error from server|No resources found|error: (?:timed out waiting|unable to|container \S+ is not valid))`)
-	chosenPod   = regexp.MustCompile(`^(?:Found \d+ pods, using |Defaulted container ")`)
+	inlineLabel = lazyregexp.New(`(?i)^\s*(?:\w+\.go:\d+: )?[\w -]*\b(?:logs?|output|stdout): +`)
+	notFetched  = lazyregexp.New(`^(?:Error from server|No resources found|error: (?:timed out waiting|unable to|container \S+ is not valid))`)
+	chosenPod   = lazyregexp.New(`^(?:Found \d+ pods, using |Defaulted container ")`)
 )
 
 const maxTitle = 200
@@ -157,7 +157,7 @@ func (s *Scanner) readPrefixedLog(line Line) bool {
 }
 
 // matchIf spares a pattern the lines that lack a part of it.
-func matchIf(pattern *regexp.Regexp, text, part string) []string {
+func matchIf(pattern *lazyregexp.Regexp, text, part string) []string {
 	if !strings.Contains(text, part) {
 		return nil
 	}

@@ -1,9 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // margin is what stands before each line of a block. Its numbers may differ from line to line, as a clock's do.
@@ -46,16 +47,16 @@ func marginOf(lead, second string) margin {
 }
 
 // decoration matches indentation, and the marks with which pytest and others set off quoted output.
-var decoration = regexp.MustCompile(`^(?:[ \t]*(?:E  |[*|>│] ))?[ \t]*`)
+var decoration = lazyregexp.New(`^(?:[ \t]*(?:E  |[*|>│] ))?[ \t]*`)
 
 var (
 	// specMarker matches Ginkgo's own lines, which are indented even where the output around them is not.
-	specMarker = regexp.MustCompile(`^(?:STEP: |running: "|\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|SKIPPED)\]|[<>] (?:Enter|Exit) \[|<< \w|Timeline >>)`)
+	specMarker = lazyregexp.New(`^(?:STEP: |running: "|\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED|SKIPPED)\]|[<>] (?:Enter|Exit) \[|<< \w|Timeline >>)`)
 	// testMarker matches the lines with which frameworks, make and the runner take over from a command.
-	testMarker = regexp.MustCompile(`^(?:• |S \[SKIPPED|\[(?:After|Before|JustAfter|DeferCleanup|It\])|=== |--- (?:FAIL|PASS|SKIP)|-{20,}$|##\[|::(?:end)?group::|` +
+	testMarker = lazyregexp.New(`^(?:• |S \[SKIPPED|\[(?:After|Before|JustAfter|DeferCleanup|It\])|=== |--- (?:FAIL|PASS|SKIP)|-{20,}$|##\[|::(?:end)?group::|` +
 		`make(?:\[\d+\])?: |FAIL(?:$|\t|!)|PASS$|(?:not )?ok +\d|[╭╰»❌✅]|(?:\w+\.go:\d+: *)?\| \d\d:\d\d:\d\d \||\w+_test\.go:\d+:(?: |$)|` +
 		`-- /?std(?:out|err) --|\*\* /?stderr \*\*|_{3,} \S+ _{3,}$|test step (?:failed|completed)|(?:starting test step|Deleting namespace))`)
-	banner = regexp.MustCompile(`^(?:={2,}>?|-{3,}|#{1,6}|\*{3,}|>{3,}|―{3,}) ?[^\s=#*>-]`)
+	banner = lazyregexp.New(`^(?:={2,}>?|-{3,}|#{1,6}|\*{3,}|>{3,}|―{3,}) ?[^\s=#*>-]`)
 )
 
 func isSpecMarker(text string) bool {
@@ -68,7 +69,7 @@ func isBoundary(text string) bool {
 	return isSpecMarker(text) || testMarker.MatchString(strings.TrimLeft(text, " \t"))
 }
 
-var quotedOutput = regexp.MustCompile(`"(?:NAME(?:SPACE)?  |LAST SEEN  |Name:  |apiVersion: |\{\\n)`)
+var quotedOutput = lazyregexp.New(`"(?:NAME(?:SPACE)?  |LAST SEEN  |Name:  |apiVersion: |\{\\n)`)
 
 // unquoted returns the lines of output that a test printed as one quoted string, or else the line itself.
 func unquoted(line Line) []string {

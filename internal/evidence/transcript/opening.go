@@ -2,11 +2,11 @@ package transcript
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kubectl"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 type format uint8
@@ -30,16 +30,16 @@ type opening struct {
 }
 
 var (
-	headerStart = regexp.MustCompile(`\b(?:NAMESPACE|NAME|LAST SEEN|LASTSEEN|FIRSTSEEN)(?:  |\t)`)
-	nameField   = regexp.MustCompile(`\bName:(?:  +|\t+)\S+$`)
-	secondField = regexp.MustCompile(`^(?:Namespace|Labels|Roles?|IsDefaultClass|Selector|CreationTimestamp|Value):(?:  |\t|$)`)
-	yamlStart   = regexp.MustCompile(`(?:^|\s)((?:- )?(?:apiVersion: \S+|kind: [A-Z]\w*|metadata:|items:(?: \[.*)?|action: \w+))$`)
-	jsonField   = regexp.MustCompile(`^\s*"(?:apiVersion|kind|metadata|items)"\s*:`)
-	jsonStart   = regexp.MustCompile(`(?:^|\s)((?:\[\s*)?\{\s*"(?:apiVersion|kind|metadata|items)"\s*:)`)
+	headerStart = lazyregexp.New(`\b(?:NAMESPACE|NAME|LAST SEEN|LASTSEEN|FIRSTSEEN)(?:  |\t)`)
+	nameField   = lazyregexp.New(`\bName:(?:  +|\t+)\S+$`)
+	secondField = lazyregexp.New(`^(?:Namespace|Labels|Roles?|IsDefaultClass|Selector|CreationTimestamp|Value):(?:  |\t|$)`)
+	yamlStart   = lazyregexp.New(`(?:^|\s)((?:- )?(?:apiVersion: \S+|kind: [A-Z]\w*|metadata:|items:(?: \[.*)?|action: \w+))$`)
+	jsonField   = lazyregexp.New(`^\s*"(?:apiVersion|kind|metadata|items)"\s*:`)
+	jsonStart   = lazyregexp.New(`(?:^|\s)((?:\[\s*)?\{\s*"(?:apiVersion|kind|metadata|items)"\s*:)`)
 	// wantedLabel matches what introduces a value that a test expected or sent.
-	wantedLabel = regexp.MustCompile(`(?i)(?:\b(?:want|wanted|expected|desired|applying|creating)(?: \w+){0,2}:|^\s*to (?:equal|match \w+))\s*$`)
-	actualLabel = regexp.MustCompile(`(?i)\b(?:got|actual|found|was):\s*$`)
-	diffMark    = regexp.MustCompile(`^\s*[+-]\s*$`)
+	wantedLabel = lazyregexp.New(`(?i)(?:\b(?:want|wanted|expected|desired|applying|creating)(?: \w+){0,2}:|^\s*to (?:equal|match \w+))\s*$`)
+	actualLabel = lazyregexp.New(`(?i)\b(?:got|actual|found|was):\s*$`)
+	diffMark    = lazyregexp.New(`^\s*[+-]\s*$`)
 )
 
 // maxSearched is how far into a line a command or the start of a block is looked for.

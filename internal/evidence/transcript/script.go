@@ -1,9 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // commands follows which command is printing. A trace shows each command before its output.
@@ -67,8 +68,8 @@ func scripted(text string) (Command, bool) {
 }
 
 var (
-	redirected = regexp.MustCompile(`(?:^|[^2=-])>>? *[^&\s]`)
-	shellCall  = regexp.MustCompile(`^\S*sh -e?c `)
+	redirected = lazyregexp.New(`(?:^|[^2=-])>>? *[^&\s]`)
+	shellCall  = lazyregexp.New(`^\S*sh -e?c `)
 )
 
 func isSilent(text string) bool {

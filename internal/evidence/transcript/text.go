@@ -1,10 +1,10 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kubectl"
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // maxStray is how many lines of a message may stand between two rows or fields.
@@ -24,9 +24,9 @@ type textBlock struct {
 }
 
 var (
-	rowStart  = regexp.MustCompile(`^[a-z0-9<]\S*(?: \([^)]*\))?(?:  |\t)\s*\S`)
-	fieldLine = regexp.MustCompile(`^(?:[A-Z][\w /()-]*:(?:\s|$)|(?:Binary)?Data$|====$|No \w+ \w+\.$|Resource (?:Quotas|Limits))`)
-	eventRow  = regexp.MustCompile(`^\s+(?:Type|----|Normal|Warning|FirstSeen)\b|^\s+-{4}`)
+	rowStart  = lazyregexp.New(`^[a-z0-9<]\S*(?: \([^)]*\))?(?:  |\t)\s*\S`)
+	fieldLine = lazyregexp.New(`^(?:[A-Z][\w /()-]*:(?:\s|$)|(?:Binary)?Data$|====$|No \w+ \w+\.$|Resource (?:Quotas|Limits))`)
+	eventRow  = lazyregexp.New(`^\s+(?:Type|----|Normal|Warning|FirstSeen)\b|^\s+-{4}`)
 )
 
 func looksLikeRow(text string) bool { return rowStart.MatchString(text) }

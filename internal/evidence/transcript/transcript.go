@@ -5,9 +5,10 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 // Line is a line of the text.
@@ -82,7 +83,7 @@ func NewScanner(sink Sink, mode Mode) *Scanner {
 }
 
 // frame matches what kuttl, Terratest, cozytest and bats put before every line.
-var frame = regexp.MustCompile(`^(?:\s*logger\.go:\d+: \d\d:\d\d:\d\d \| [^|]*\| ?|Test\S+ \d{4}-\S+ \w+\.go:\d+: ?|┊\[\d+:\d\d\] ?|#(?: |$))`)
+var frame = lazyregexp.New(`^(?:\s*logger\.go:\d+: \d\d:\d\d:\d\d \| [^|]*\| ?|Test\S+ \d{4}-\S+ \w+\.go:\d+: ?|┊\[\d+:\d\d\] ?|#(?: |$))`)
 
 // Add takes the next line.
 func (s *Scanner) Add(line Line) {
