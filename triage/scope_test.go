@@ -60,7 +60,8 @@ func TestAGreenRunHasNoCause(t *testing.T) {
 }
 
 func TestAJobLogThatSaysNothingMakesNoVerdictWorse(t *testing.T) {
-	silent := step("make e2e", "make: *** [Makefile:12: e2e] Error 1")
+	// The step ends as the snapshot is taken, since an earlier end would say how long a trouble had lasted.
+	silent := step("make e2e", "make: *** [Makefile:12: e2e] Error 1").rewritten(strings.NewReplacer("10:29:00", "10:30:00").Replace)
 	for name, files := range clusterFaults(t) {
 		alone := verdictOf(t, name, files)
 		if len(alone.Causes) == 0 {
