@@ -9,7 +9,7 @@ let:
   death: exit(self)
   words: lastWords(self)
   elsewhere: >-
-    "(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|UnknownHost|name resolution|not connected|(unable to|could not|cannot|can't|failed to) connect|link failure|reset by peer|EOF\\b|too many (connections|requests|open files)|leader ?election|renew lease|stopped leading|etcdserver|not permitted|unable to handle|no space left|closed the connection|connection closed|broken pipe|bad address|\\b50[234]\\b|rate limit"
+    "(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|UnknownHost|name resolution|not connected|(unable to|could not|cannot|can't|failed to) connect|link failure|reset by peer|EOF\\b|too many (connections|requests|open files)|leader ?election|renew lease|stopped leading|etcdserver|not permitted|unable to handle|no space left|closed the connection|connection closed|broken pipe|bad address|\\b50[234]\\b|rate limit|deadlock (detected|found)|could not serialize access"
   alone: size(items(field(self, "spec.containers"))) == 1 && field(self, "spec.hostNetwork").text != "true"
   callsItself: alone && words.text.matches(r'dial tcp (127\.0\.0\.1|\[::1\]|localhost):\d+.*refused')
   attempts: 'container(self).count + (owner(self).kind == "Job" ? size(siblings(self).filter(pod, trouble(pod).reason == "Crashed")) : 0)'
@@ -30,7 +30,7 @@ supports:
   - check: size(leadUp(self)) > 0
     says: An error just before that
     quote: leadUp(self)
-summary: '{{self}} exits with code {{int(death.number)}} soon after each start: `{{words}}`.'
+summary: '{{self}} exits with code {{int(death.number)}} soon after {{attempts > 0 ? "each" : "its"}} start: `{{words}}`.'
 key: '{{self.workload}} {{stableMessage(words.text)}}'
 fallback: true
 unlike: [oom-killed, lease-lost]

@@ -8,9 +8,10 @@ patterns:
   broken: >-
     Unable to (process data|transfer source data|connect to \w+ data source).*(stream error|unexpected EOF|connection reset|i/o timeout|handshake timeout|got (50[0234]|429))
 let:
-  failure: 'self.kind == "Pod" ? logged(self, broken) : said(self, broken)'
+  ending: dying(self, "Unable to (process|transfer source) data.*(stream error|unexpected EOF|connection reset|i/o timeout|got (50[0234]|429))")
+  failure: 'self.kind != "Pod" ? said(self, broken) : logged(self, broken).found || !trouble(self).found ? logged(self, broken) : ending'
 when:
-  - check: failure.recent
+  - check: failure.recent || self.kind == "Pod" && trouble(self).reason == "Crashed" && ending.found
     says: The importer's download breaks off
     quote: failure
   - check: trouble(self).found || trouble(owner(self)).found

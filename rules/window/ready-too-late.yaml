@@ -4,6 +4,8 @@ class: flake
 about: >-
   The object was not ready when the test failed, and became so afterwards with no change made to it. A change that makes it
   slower every time gives the same evidence, so compare the times with a green run if this recurs on one pull request.
+patterns:
+  awaitsLease: lock is held by
 let:
   back: recovered(self)
   obstacle: 'said(self, "^(Failed|ProvisioningFailed|NetworkNotReady|NodeNotReady|Evicted|Preempted)\\w*: .{25,}")'
@@ -22,6 +24,8 @@ supports:
   - check: self.kind == "Pod" && trouble(self).reason == "Crashed" && words.found
     says: Why it failed to start
     quote: words
+  - check: trouble(self).text.contains("its lease") && logged(self, awaitsLease).found
+    says: It waits for its predecessor's lease to run out
   - check: said(self, "probe failed").found
     says: Its probe fails meanwhile
   - check: 'event(self, "^Pulled: Successfully").found'

@@ -35,6 +35,10 @@ func (s *suspect) findTie() scope.Tie {
 			tie = max(tie, scope.Used)
 		}
 	}
+	if tie == scope.Used && s.old() && s.complaintStands() && s.Test.Complaint.Kind == testlog.Asserted {
+		// Sharing a namespace does not tie an earlier test's leftover to a wrong value.
+		return scope.None
+	}
 	return tie
 }
 

@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,7 @@ func (w *Window) noteRecovery(o *object) {
 	case o.Type == "Pod":
 		if !w.noteRestart(o) && !w.noteLate(o) {
 			w.noteLateListener(o)
+			w.noteLateLeader(o)
 		}
 	case o.Type != "Deployment" && o.Type != "Node" && (o.Type == "Job" || w.ties.Of(o) >= scope.Needed || graph.IsCustom(o) && w.waited()):
 		w.noteLate(o)
@@ -85,7 +87,7 @@ func (w *Window) changedAfterFailure(o *object) bool {
 func (w *Window) noteLate(o *object) bool {
 	ready := w.ready(o)
 	if ready.Since.IsZero() {
-		return w.notePrintedUnready(o)
+		return w.notePrintedUnready(o) || w.noteStartedLate(o)
 	}
 	if !w.afterFailure(ready.Since) {
 		return false
@@ -100,6 +102,38 @@ func (w *Window) noteLate(o *object) bool {
 	w.noteOver(o, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: ready.Quote(), Since: o.Created(), Ended: ready.Quote()})
 	w.noteDelays(o, ready.Since)
 	return true
+}
+
+// noteStartedLate notes a Pod that a table shows Ready, and whose events show that it started only as the test failed, or later.
+func (w *Window) noteStartedLate(pod *object) bool {
+	if pod.Type != "Pod" || health.Culprit(pod).Status.Int("restartCount") > 0 || pod.Created().After(w.End) {
+		return false
+	}
+	started := w.cameUp(pod)
+	if started.Time.IsZero() || !w.afterFailure(started.Time) {
+		return false
+	}
+	why := fmt.Sprintf("started %s the test failed", w.relative(started.Time))
+	w.noteOver(pod, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: started, Since: pod.Created(), Ended: started})
+	return true
+}
+
+var tookLead = regexp.MustCompile(`(?i)successfully acquired lease|became leader`)
+
+// noteLateLeader notes a controller that was Ready, and got its lease only when the test had given up waiting.
+func (w *Window) noteLateLeader(pod *object) {
+	if !w.waited() || pod.Created().After(w.End) || w.graph.Trouble(pod) != nil {
+		return
+	}
+	for _, log := range pod.Logs {
+		for _, line := range log.Tail {
+			if log.Dated() && w.afterFailure(line.Time) && tookLead.MatchString(line.Text) {
+				led, why := log.Quote(line), fmt.Sprintf("got its lease %s the test failed", w.relative(line.Time))
+				w.graph.Note(pod, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: led, Since: pod.Created(), Ended: led}, nil)
+				return
+			}
+		}
+	}
 }
 
 // notePrintedUnready notes a Pod that a table shows not ready when the test failed, and a later table ready. Tables have no times of their own.

@@ -198,11 +198,15 @@ func testClues(test testlog.Test) []clue {
 		clues = append(clues, c)
 	}
 	// A comparison of two values has too few words in any one line.
-	if key := normalize.Complaint(redact.Text(test.Complaint.Message)); key != "" {
-		base.gist, base.telling, base.decoy = key, regexp.MustCompile(regexp.QuoteMeta(name)), "another test"
-		base.spec.Summary = "{{self}} failed with `{{complaint(self)}}`."
-		base.spec.When = []rule.Clause{own, {Check: fmt.Sprintf("stableComplaint(complaint(self).text) == %q", key), Says: "Its complaint"}}
-		clues = append(clues, base)
+	// The fixture keeps only the quoted lines, so the words that lead up to them may have to be left out.
+	for _, said := range []string{test.Complaint.Message, test.Complaint.Line.Text} {
+		if key := normalize.Complaint(redact.Text(said)); key != "" {
+			base.gist, base.telling, base.decoy = key, regexp.MustCompile(regexp.QuoteMeta(name)), "another test"
+			base.spec.Summary = "{{self}} failed with `{{complaint(self)}}`."
+			check := fmt.Sprintf("stableComplaint(complaint(self).text).endsWith(%q)", key)
+			base.spec.When = []rule.Clause{own, {Check: check, Says: "Its complaint"}}
+			clues = append(clues, base)
+		}
 	}
 	return clues
 }

@@ -123,7 +123,7 @@ func (l *loader) readByContent(s *source, head []byte, inContainer bool) error {
 		l.readTests(s, l.text, testlog.ReadChainsawReport, nil)
 	case isDocuments(head):
 		return l.readMixed(s, transcript.Script, true)
-	case testlog.IsJobLog(head), isScriptTrace(head) && !inContainer:
+	case testlog.IsJobLog(head), !inContainer && (isScriptTrace(head) || isConsoleLog(s.path)):
 		l.readJobLog(s, l.text, inContainer)
 	case holdsOnlyDocuments(head, s.place):
 		return l.readDocuments(s, false)
@@ -143,6 +143,11 @@ func (l *loader) readRecording(name string) error {
 		l.recordings = append(l.recordings, read)
 	}
 	return err
+}
+
+// isConsoleLog reports whether a file has the name that Prow or Jenkins gives a job's output.
+func isConsoleLog(file string) bool {
+	return slices.Contains([]string{"build-log.txt", "consoleText", "consoleText.txt"}, path.Base(file))
 }
 
 // isScriptTrace reports whether a file opens as the output of `set -x` does, and with more than a collector's kubectl.

@@ -35,7 +35,7 @@ var (
 		`npm (?:ERR!|error) code \d+$|FAIL(?:$|\t)|FAIL! --|Error: some tests failed|Done with failures|Test Suite Failed|` +
 		`❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|Final attempt failed|` +
 		`ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|` +
-		`The process '.*' failed with exit code|error: failed to execute wrapped command|\{"component":"entrypoint"|` +
+		`ERROR: script returned exit code|Finished: FAILURE|The process '.*' failed with exit code|error: failed to execute wrapped command|\{"component":"entrypoint"|` +
 		`\(\$error == null\): Invalid value|Process completed with exit code)`)
 	errorStart = lazyregexp.New(`^(?:(?i:(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|` +
 		`(?:#\d+ )?(?:ERROR|FATAL|FAIL|❌|E:|npm (?:ERR!|error)) |\S+\.go:\d+:\d+: |[\w.]*(?:Error|Exception): |--- Non-ready |go: .*: )`)

@@ -93,6 +93,9 @@ func readProse(lines []Line) Complaint {
 	if _, _, ok := cutCommand(line.Text); ok && !wantsAnError(line.Text) {
 		return readError(lines)
 	}
+	if got := innermost(lines[1:]); strings.HasSuffix(line.Text, " got:") && got.Number > 0 {
+		return readError([]Line{got}).describedAs(lines[:1])
+	}
 	c := Complaint{Kind: Asserted, Line: line, Message: withoutLogPrefix(line.Text)}
 	wanted := wantsAnError(line.Text)
 	switch compared := c.readComparison(); {

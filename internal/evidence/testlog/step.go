@@ -159,7 +159,8 @@ func (s *step) readOwn(e *entry) {
 	s.passedCheck = saysPassed(e.Text)
 	s.own.extend(e.Line)
 	s.shell.output(&s.own, e.Line)
-	gaveUp := strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") || strings.HasPrefix(e.Text, "Error: exit status ")
+	gaveUp := strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") ||
+		hasAnyPrefix(e.Text, "Error: exit status ", "ERROR: script returned exit code")
 	if gaveUp && weigh(e.Text) == boilerplate {
 		s.wrapperFailed = e.Number
 	}
