@@ -166,8 +166,9 @@ func (s *suspect) generality() int {
 func (s *suspect) symptomOf(other *suspect) string {
 	// What is only guessed from an error's words displaces nothing that is proved.
 	guess := other.finding.Rule.Error != "" && !other.proved() && s.proved()
+	catchAll := s.finding.Rule.Fallback && s.finding.Rule.Outcome == string(verdict.Suspected) && s.sharesAnchor(other)
 	switch {
-	case other.finding.Truth < s.finding.Truth && (s.finding.Rule.Error == "" || s.proved()):
+	case other.finding.Truth < s.finding.Truth && (s.finding.Rule.Error == "" || s.proved()) && !catchAll:
 		return ""
 	case s.sharesAnchor(other) && s.generality() != other.generality():
 		outproved := s.finding.Rule.Error != "" && !s.proved() && other.proved()

@@ -32,7 +32,7 @@ func (s *scope) followCourse(finding *Finding) {
 	finding.Class, finding.Outcome = course.Class, course.Outcome
 	finding.Remedy = cmp.Or(s.template(course.Remedy), finding.Remedy)
 	// History vouches for a fingerprint, so a flake may not share one with a defect.
-	if Excuses(course.Class) != Excuses(r.Class) {
+	if Excuses(course.Class) && !Excuses(r.Class) || Excuses(r.Class) && course.Class == string(verdict.Defect) {
 		finding.Key = strings.TrimSpace(finding.Key + " " + word)
 	}
 }
