@@ -1,8 +1,9 @@
 package testlog
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
 const (
@@ -12,7 +13,7 @@ const (
 )
 
 var (
-	frameworkStart = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	frameworkStart = lazyregexp.New(`^(?:` + strings.Join([]string{
 		`=== (?:RUN|CONT|FAIL:) +\S`, `--- (?:PASS|FAIL): \S+ \(`, `(?:ok  |FAIL|\?   )\t\S+[\t ]`,
 		`panic: test timed out after `, `[✓✖∅]  \S+ \(\S+\)$`, `(?:PASS|FAIL) \S+\.Test\S* \(`, `DONE \d+ (?:tests|runs)`,
 		`Running Suite: `, `• (?:\[FAILED\]|Failure) \[`, `╭ » Run test: `, `Loading default configuration\.\.\.$`,
@@ -20,8 +21,8 @@ var (
 		`\[=\] \[\S+\] Test \[`, `make(?:\[\d+\])?: \*\*\* \[`, `Creating cluster "\S+" \.\.\.$`,
 	}, "|") + `)`)
 	// chainsawStart matches the fields that open Chainsaw's report, in the order in which it writes them.
-	chainsawStart = regexp.MustCompile(`^\s*\{\s*"name": ?"[^"]*",\s*"startTime": ?"[^"]*",\s*"endTime": ?"[^"]*",\s*"tests": ?\[`)
-	junitStart    = regexp.MustCompile(`(?s)^\x{FEFF}?\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
+	chainsawStart = lazyregexp.New(`^\s*\{\s*"name": ?"[^"]*",\s*"startTime": ?"[^"]*",\s*"endTime": ?"[^"]*",\s*"tests": ?\[`)
+	junitStart    = lazyregexp.New(`(?s)^\x{FEFF}?\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)\s*)*<testsuites?[\s/>]`)
 )
 
 // IsJobLog reports whether a file that starts with head is an Actions job log, as downloaded or as

@@ -2,12 +2,13 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
-var shellComparison = regexp.MustCompile(`^(?:'?\[\[?'?|test) (.*) (?:==?|-eq) (.*?)(?: '?\]\]?'?)?$`)
+var shellComparison = lazyregexp.New(`^(?:'?\[\[?'?|test) (.*) (?:==?|-eq) (.*?)(?: '?\]\]?'?)?$`)
 
 // assertion returns what the script complained of, the most telling line first.
 func (s *shellOutput) assertion() []Line {

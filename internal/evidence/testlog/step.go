@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"hash"
 	"hash/fnv"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/lazyregexp"
 )
 
-var sectionHeading = regexp.MustCompile(`^(?:(?:-{3,}|={2,}>?|#{2,}|>{2,}) +\S|\W*(?i:test)(?: \d+)?: )`)
+var sectionHeading = lazyregexp.New(`^(?:(?:-{3,}|={2,}>?|#{2,}|>{2,}) +\S|\W*(?i:test)(?: \d+)?: )`)
 
 // step reads the output of one step of a job. A log that the runner did not write is a single step.
 type step struct {
