@@ -7,7 +7,7 @@ let:
   done: items(field(self, "status.containerStatuses")).filter(c, field(c, "state.terminated.reason").text == "Completed" && now - field(c, "state.terminated.finishedAt").time >= duration("30s"))
   running: items(field(self, "status.containerStatuses")).filter(c, field(c, "state.running").found)
 when:
-  - check: size(done) > 0 && field(done[0], "name").text == field(items(field(self, "spec.containers"))[0], "name").text
+  - check: size(done) > 0 && size(items(field(self, "spec.containers"))) > 1 && field(done[0], "name").text == field(items(field(self, "spec.containers"))[0], "name").text
     says: Its first container has done its work
     quote: '[field(done[0], "state.terminated.reason"), field(done[0], "state.terminated.exitCode")]'
     otherwise: Its first container did not complete a while ago.
