@@ -44,15 +44,16 @@ func outline(v *verdict.Verdict) string {
 }
 
 // TestFailures diagnoses each folder of the files in testdata. Its file "want" holds the outline,
-// and "quotes", "gaps" and "bystanders" hold lines that the verdict must contain.
+// and "quotes", "gaps" and "bystanders" hold lines that the verdict must contain. "class" is that of the first cause.
 func TestFailures(t *testing.T) {
-	for name, options := range map[string]triage.Options{"graph.txtar": graphAlone, "ranking.txtar": {}, "layouts.txtar": {}, "recorded.txtar": {}} {
+	sets := map[string]triage.Options{"graph.txtar": graphAlone, "ranking.txtar": {}, "window.txtar": {}, "layouts.txtar": {}, "recorded.txtar": {}}
+	for name, options := range sets {
 		for folder, files := range inputs(t, os.DirFS("testdata"), name) {
 			t.Run(folder, func(t *testing.T) {
 				expected := map[string]string{}
 				var given evidence
 				for _, file := range files {
-					if slices.Contains([]string{"want", "quotes", "gaps", "bystanders"}, file.Name) {
+					if slices.Contains([]string{"want", "quotes", "gaps", "bystanders", "class"}, file.Name) {
 						expected[file.Name] = string(file.Data)
 					} else {
 						given = append(given, file)
@@ -61,6 +62,9 @@ func TestFailures(t *testing.T) {
 				v := given.analyze(t, options)
 				if got := outline(v); got != expected["want"] {
 					t.Fatalf("got:\n%swant:\n%s", got, expected["want"])
+				}
+				if class := strings.TrimSpace(expected["class"]); class != "" && string(v.Causes[0].Class) != class {
+					t.Errorf("the class is %s, want %s", v.Causes[0].Class, class)
 				}
 				said := map[string]string{"quotes": fmt.Sprint(v.Causes), "gaps": fmt.Sprint(v.Gaps), "bystanders": fmt.Sprint(v.Bystanders)}
 				for file, got := range said {

@@ -43,7 +43,7 @@ func (c commenter) updateComment(ctx context.Context, t *triageRun, result *Resu
 		return state
 	}
 	// A failed run has left the merge queue, and a rerun would not put it back.
-	reruns := rerunner{session: c.session}
+	reruns := rerunner(c)
 	state, url, err := c.editComment(ctx, pull.Number, change)
 	if result.CommentURL = url; err != nil || t.origin.queued || !reruns.isDue(t, state, mine.Sections) {
 		return err
