@@ -13,7 +13,7 @@ let:
   delays: 'self.kind == "Pod" && !self.gone ? probes(self).map(p, field(p, "initialDelaySeconds")).filter(d, d.number > 0 && duration(d.text + "s") >= complaint(self).lasted) : []'
 when:
   - check: back.found && trouble(self).reason != "OOMKilled" && size(blockers(self)) == 0
-    says: 'It {{trouble(self).reason == "Crashed" ? "fails as it starts" : "is not ready in time"}}'
+    says: 'It {{trouble(self).reason == "Crashed" ? "fails as it starts" : !obstacle.found && trouble(self).time == back.time ? "becomes ready, too late" : "is not ready in time"}}'
     quote: 'obstacle.found ? obstacle : trouble(self)'
     otherwise: Nothing became ready only after the test had failed.
   - check: trouble(self).reason != "Crashed" || !self.gone && exit(self).lasted < duration("15s") && back.time > complaint(self).time - duration("2s") && (complaint(self).status != "" || mayPass(words))
@@ -37,7 +37,7 @@ lost:
   from: complaint(self).time
   to: back.time
   what: The test has failed, and it is not ready yet
-summary: '{{self}} was ready at {{back.time}}, {{back.time > complaint(self).time ? string(int((back.time - complaint(self).time).getSeconds()) + 1) + "s after" : back.time > complaint(self).time - duration("3s") ? "just as" : "too late for what needed it, and before"}} the test failed{{obstacle.found ? "; until then: " + obstacle.text : ""}}.'
+summary: '{{self}} was ready at {{back.time}}, {{back.time >= complaint(self).time + duration("500ms") ? string((back.time - complaint(self).time + duration("500ms")).getSeconds()) + "s after" : back.time > complaint(self).time - duration("3s") ? "just as" : "too late for what needed it, and before"}} the test failed{{obstacle.found ? "; until then: " + obstacle.text : ""}}.'
 key: '{{self.workload}} {{obstacle.found ? obstacle.text.split(":")[0] : ""}}'
 fallback: true
 remedy: Rerun. To fix it, have the test wait for it, or wait longer; or shorten what held it up.
