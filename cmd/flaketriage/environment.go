@@ -29,6 +29,8 @@ type environment struct {
 	mu sync.Mutex
 	// progressAt is when the progress line was drawn, and zero while none is shown.
 	progressAt time.Time
+	// noTerminal is set once stderr has turned out to be none. Asking takes a system call, and progress comes for every file.
+	noTerminal bool
 }
 
 // log writes a message to stderr. The message may hold untrusted text, and several lines.
@@ -51,22 +53,25 @@ func (e *environment) warn(problem string) {
 
 // progress shows a status line that replaces the last one, if stderr is a terminal.
 // Call endProgress before writing to stdout.
-func (e *environment) progress(status string) {
+func (e *environment) progress(format string, args ...any) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if time.Since(e.progressAt) < progressInterval {
+	if e.noTerminal || time.Since(e.progressAt) < progressInterval {
 		return
 	}
-	if width := e.terminalWidth(e.stderr); width > 0 {
-		// A line that wrapped could not be erased.
-		_, _ = fmt.Fprint(e.stderr, eraseLine, markup.Truncate(markup.Line(status), width-1))
-		e.progressAt = time.Now()
+	width := e.terminalWidth(e.stderr)
+	if width == 0 {
+		e.noTerminal = true
+		return
 	}
+	// A line that wrapped could not be erased.
+	_, _ = fmt.Fprint(e.stderr, eraseLine, markup.Truncate(markup.Line(fmt.Sprintf(format, args...)), width-1))
+	e.progressAt = time.Now()
 }
 
 // reading is progress for the reading of evidence.
 func (e *environment) reading(files int, bytes int64) {
-	e.progress(fmt.Sprintf("Reading: %d files, %.1f MB", files, float64(bytes)/1e6))
+	e.progress("Reading: %d files, %.1f MB", files, float64(bytes)/1e6)
 }
 
 // endProgress removes the progress line.
