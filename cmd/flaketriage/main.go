@@ -27,8 +27,8 @@ func tuneCollector() {
 		debug.SetMemoryLimit(heapGoal)
 	}
 	if os.Getenv("GOGC") == "" {
-		// The first collection comes at 32 MB instead of 4, which a small report never reaches. It restores the usual pace.
-		usual := debug.SetGCPercent(800)
+		// The first collection comes at 128 MB instead of 4, which most reports never reach. It restores the usual pace.
+		usual := debug.SetGCPercent(3200)
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
 }
