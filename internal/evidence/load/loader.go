@@ -11,9 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/archive"
 	"github.com/flaketriage/flaketriage/internal/evidence/kubectl"
@@ -40,6 +37,7 @@ type loader struct {
 
 	patterns *logs.Patterns
 	// These keep their buffers from one file to the next.
+	decoder  *decoder
 	builder  *logs.Builder
 	splitter logs.Splitter
 	text     *bufio.Reader
@@ -66,17 +64,16 @@ type source struct {
 func newLoader(patterns *logs.Patterns) *loader {
 	return &loader{
 		report:   evidence.Report{Outputs: map[string]*logs.Digest{}},
-		patterns: patterns, builder: logs.NewBuilder(patterns), text: bufio.NewReaderSize(nil, logs.MaxLine),
+		patterns: patterns, decoder: newDecoder(), builder: logs.NewBuilder(patterns), text: bufio.NewReaderSize(nil, logs.MaxLine),
 	}
 }
 
-// Visit reads one file. This is where its bytes become text.
+// Visit reads one file.
 func (l *loader) Visit(file archive.File) error {
 	if l.held > maxHeld {
 		return archive.LimitError(fmt.Sprintf("its objects and logs take more than %d MiB of memory", maxHeld>>20))
 	}
-	decoded := transform.NewReader(file.Reader, unicode.BOMOverride(transform.Nop))
-	l.text.Reset(decoded)
+	l.text.Reset(l.decoder.open(file.Reader))
 	// The decoder gives any error again, when the file is read.
 	head, _ := l.text.Peek(headSize)
 	if recording.Is(head) {
