@@ -42,23 +42,39 @@ func cutDocument(text string) (doc, rest string) {
 		if first, after := cutLine(text[at:]); strings.HasPrefix(first, "---") && isBlank(first[3:]) {
 			return text[:at], after
 		}
-		next := strings.Index(text[at:], "\n---")
+		next := lineStarting(text[at:], "---", 0)
 		if next < 0 {
 			return text, ""
 		}
-		at += next + 1
+		at += next
 	}
 }
 
 // untilRepeat measures the first of several objects that were appended to a file with no "---" between them.
 func untilRepeat(text string) int {
-	const start = "\napiVersion: "
-	if strings.HasPrefix(text, start[1:]) {
-		if next := strings.Index(text, start); next >= 0 {
-			return next + 1
+	const start = "apiVersion: "
+	if strings.HasPrefix(text, start) {
+		if next := lineStarting(text, start, len("api")); next >= 0 {
+			return next
 		}
 	}
 	return len(text)
+}
+
+// lineStarting finds a line after the first that starts with prefix, or returns -1.
+// It searches from the prefix's rarest byte on, since a search for the line break would stop at every line.
+func lineStarting(text, prefix string, rare int) int {
+	for at := rare + 1; at < len(text); at++ {
+		next := strings.Index(text[at:], prefix[rare:])
+		if next < 0 {
+			break
+		}
+		at += next
+		if start := at - rare; text[start-1] == '\n' && strings.HasPrefix(text[start:], prefix) {
+			return start
+		}
+	}
+	return -1
 }
 
 func document(file, text string, line int) (*Node, error) {

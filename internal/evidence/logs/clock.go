@@ -16,7 +16,10 @@ func cutPrefix(line []byte) (stamp, payload []byte) {
 		return nil, line
 	}
 	end := 19
-	for end < min(len(line), longest) && line[end] > ' ' {
+	for _, c := range line[end:min(len(line), longest)] {
+		if c <= ' ' {
+			break
+		}
 		end++
 	}
 	if end == len(line) {

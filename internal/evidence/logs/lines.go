@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // MaxLine is how much of a line is searched. The rest of it is dropped.
@@ -87,7 +88,11 @@ func shortened(line []byte, limit int) []byte {
 }
 
 func kept(line []byte) string {
-	return strings.ToValidUTF8(string(shortened(line, maxKept)), "\uFFFD")
+	// ToValidUTF8 is many times slower at finding that there is nothing to do.
+	if line = shortened(line, maxKept); utf8.Valid(line) {
+		return string(line)
+	}
+	return strings.ToValidUTF8(string(line), "\uFFFD")
 }
 
 // keptAround keeps the start of a long line, and the stretch from the given offset.
