@@ -38,6 +38,9 @@ func Line(text string) string {
 // Visible returns valid UTF-8 without ANSI escapes, control, bidi or zero-width characters.
 // Tabs stay, and every kind of line ending becomes a line feed.
 func Visible(text string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
 	if strings.Contains(text, "\x1b") {
 		text = ansiEscape.ReplaceAllString(text, "")
 	}
@@ -50,6 +53,15 @@ func Visible(text string) string {
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 func invisible(r rune) bool {

@@ -18,12 +18,12 @@ var (
 )
 
 // maskNamedValues masks values that stand apart from their names: after a flag, or in an entry of a container's env.
-func maskNamedValues(text string) string {
-	lower := strings.ToLower(text)
-	if containsAny(lower, "pass", "token", "secret", "key", "auth", "cred") && strings.Contains(text, "-") {
+func maskNamedValues(text string, seen *sketch) string {
+	hasFlag := strings.HasPrefix(text, "-") || seen.hasAny(" -", "\t-", "\n-", `"-`, "'-", "[-")
+	if hasFlag && seen.hasAny("pass", "token", "secret", "key", "auth", "cred") {
 		text = maskFlagValues(text)
 	}
-	if !containsAny(lower, "value:", "value=", "value'", `value"`, `value\`) {
+	if !seen.hasAny("value:", "value=", "value'", `value"`, `value\`) {
 		return text
 	}
 	edit := editor{text: text}

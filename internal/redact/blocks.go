@@ -23,8 +23,8 @@ var (
 
 // maskSecretData masks values that are secret by where they stand, whatever their names:
 // the data of a Secret, the payload of a Helm release, and a block of text under a secret name.
-func maskSecretData(text string) string {
-	if containsAny(text, "ata:", "ata'", `ata"`, `ata\`, `"manifest`, "first_deployed") {
+func maskSecretData(text string, seen *sketch) string {
+	if seen.hasAny("ata:", "ata'", `ata"`, `ata\`, `"manifest`, "first_deployed") {
 		text = maskInlineMaps(text)
 	}
 	// YAML that is quoted in JSON has its line breaks escaped, once or twice.
@@ -46,6 +46,9 @@ func isSecret(text string) bool {
 
 func maskInlineMaps(text string) string {
 	inSecret, inRelease := isSecret(text), containsAny(text, `"manifest"`, `"manifest\`, "first_deployed")
+	if !inSecret && !inRelease && !containsAny(text, "tringData", "string_data") {
+		return text
+	}
 	edit := editor{text: text}
 	for _, match := range inlineMap.FindAllStringSubmatchIndex(text, -1) {
 		name, quote := strings.ToLower(text[match[2]:match[3]]), text[match[4]:match[5]]

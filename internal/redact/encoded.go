@@ -44,6 +44,8 @@ const (
 // blobPrefixes are how base64 begins for PEM, gzip, and gzip encoded twice, which is how a Secret holds a Helm release.
 var blobPrefixes = []string{"LS0tLS1CRUdJT", "H4sI", "SDRzSU"}
 
+var checksumLabels = []string{"h1:", "SHA256:", "sha256-", "sha384-", "sha512-", "sha256/"}
+
 // maskBlobs masks base64, whatever it holds: a reader learns nothing from it, and it is how
 // Secrets, kubeconfigs, Talos configs and single lines of a private key look.
 func maskBlobs(text string) string {
@@ -64,8 +66,7 @@ func maskBlobs(text string) string {
 			end++
 		}
 		isKey := text[end-1] == '=' && end < len(text) && isAlnum(text[end])
-		isChecksum := hasAnySuffix(text[:start], "h1:", "SHA256:", "sha256-", "sha384-", "sha512-", "sha256/")
-		if word := text[start:end]; len(word) >= shortestBlob && !isKey && !isChecksum && isBlob(word) {
+		if word := text[start:end]; len(word) >= shortestBlob && !isKey && isBlob(word) && !hasAnySuffix(text[:start], checksumLabels...) {
 			edit.replace(start, end, Mask)
 		}
 		start = end - 1

@@ -20,6 +20,8 @@ const (
 )
 
 var (
+	// One of nameHints is in every squashed name that is not public.
+	nameHints     = []string{"pass", "pw", "token", "jwt", "psk", "key", "secret", "cred", "auth", "cookie", "config", "cfg"}
 	secretEndings = []string{
 		"password", "passwords", "passwd", "passphrase", "token", "jwt", "psk", "requirepass", "masterauth", "erlangcookie",
 		"apikey", "accesskey", "secretkey", "privatekey", "clientkey", "encryptionkey", "masterkey", "signingkey",
@@ -72,12 +74,14 @@ func squash(name string) string {
 		name = strings.TrimRight(name, "0123456789")
 	}
 	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == '.' {
+		if isJoiner(r) {
 			return -1
 		}
 		return r
 	}, name)
 }
+
+func isJoiner(r rune) bool { return r == '_' || r == '-' || r == '.' }
 
 var (
 	// placeholder matches a value that stands for a secret, or says whether there is one.

@@ -24,7 +24,10 @@ type pair struct {
 }
 
 // maskPairs masks the value of every pair whose name says that it is secret.
-func maskPairs(text string) string {
+func maskPairs(text string, seen *sketch) string {
+	if !seen.mayNameSecret() {
+		return text
+	}
 	edit := editor{text: text}
 	for at := 0; at < len(text); at++ {
 		if text[at] != ':' && text[at] != '=' {

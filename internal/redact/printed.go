@@ -35,21 +35,21 @@ var (
 )
 
 // maskPrinted masks what only the printing of a language sets beside its name.
-func maskPrinted(text string) string {
-	if containsAny(text, `", `, `', `, `","`, `','`, "nil}", "nil>}") {
+func maskPrinted(text string, seen *sketch) string {
+	if seen.hasAny(`", `, `', `, `","`, `','`, "nil}", "nil>}") {
 		for _, pattern := range namedArguments {
 			text = maskSecondGroup(text, pattern, func(name, value string) bool {
 				return secrecyOf(name).keeps(value) || isErrorWord(value) || strings.EqualFold(name, "authorization")
 			})
 		}
 	}
-	if strings.Contains(text, ":[") {
+	if seen.hasAny(":[") {
 		text = maskSecondGroup(text, textInBytes, func(_, _ string) bool { return false })
 	}
-	if strings.Contains(text, "@") && strings.Contains(text, "://") {
+	if seen.hasAny("@") && seen.hasAny("://") {
 		text = maskSecondGroup(text, userInfo, isUserName)
 	}
-	if strings.Contains(text, "path") && strings.Contains(text, "value") {
+	if seen.hasAny("path") && seen.hasAny("value") {
 		text = maskPatchValues(text)
 	}
 	return text

@@ -25,9 +25,7 @@ func Text(text string) string {
 	masked := visible
 	for range maxRounds {
 		before := masked
-		for _, pass := range passes {
-			masked = pass(masked)
-		}
+		masked = maskOnce(masked)
 		if masked == visible {
 			return text
 		}
@@ -38,7 +36,17 @@ func Text(text string) string {
 	return Mask
 }
 
-var passes = []func(string) string{maskPrivateKeys, maskSecretData, maskShapes, maskBlobs, maskPairs, maskNamedValues, maskPrinted}
+func maskOnce(text string) string {
+	// A mask takes hints away. The few that it adds are seen in the next round.
+	seen := sketchOf(text)
+	text = maskPrivateKeys(text)
+	text = maskSecretData(text, seen)
+	text = maskShapes(text, seen)
+	text = maskBlobs(text)
+	text = maskPairs(text, seen)
+	text = maskNamedValues(text, seen)
+	return maskPrinted(text, seen)
+}
 
 // editor masks stretches of a text, from left to right.
 type editor struct {
@@ -87,4 +95,4 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
 func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
-func isAlnum(b byte) bool { return isUpper(b) || isLower(b) || isDigit(b) }
+func isAlnum(b byte) bool { return isLower(b|0x20) || isDigit(b) }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/flaketriage/flaketriage/internal/lazyregexp"
@@ -93,7 +92,7 @@ var shapes = []shape{
 		innocent: isPlaceholder,
 	},
 	{
-		hints:    []string{"-cli"},
+		hints:    []string{"redis-cli", "valkey-cli"},
 		pattern:  lazyregexp.New(wordStart + `(?:redis|valkey)-cli` + space + others + `-a` + space + argument),
 		innocent: isPlaceholder,
 	},
@@ -127,7 +126,7 @@ var shapes = []shape{
 	{hints: []string{"add-mask"}, pattern: lazyregexp.New(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
 	// A sentence or a command that gives a secret after its name, with nothing between them.
 	{
-		hints: []string{"pass", "token", "secret", "key"},
+		hints: []string{"password ", "passphrase ", "requirepass ", "token ", "secret ", "key "},
 		pattern: lazyregexp.New(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is|` +
 			` was)? \\?["']?([^\s"'\\,;(){}=]+)`),
 		innocent: func(word string) bool { return !looksGenerated(word) || isPlaceholder(word) },
@@ -141,7 +140,7 @@ var shapes = []shape{
 	// SQL, netrc, XML and password hashes.
 	{hints: []string{"identified ", "password '"}, pattern: lazyregexp.New(`(?i)\b(?:identified (?:with \w+ )?by|password) '([^'\n]+)'`)},
 	{hints: []string{`password "`, `password \"`}, pattern: lazyregexp.New(`(?i)(?:^|\s)password \\?"([^"\\\s]+)\\?"`)},
-	{hints: []string{"machine "}, pattern: lazyregexp.New(wordStart + `machine \S+\s+login \S+\s+password ([^\s\\]+)`)},
+	{hints: []string{"password "}, pattern: lazyregexp.New(wordStart + `machine \S+\s+login \S+\s+password ([^\s\\]+)`)},
 	{hints: []string{"</"}, pattern: lazyregexp.New(`(?i)<[\w-]*(?:password|secret|token|accesskey)>([^<\n]+)</`)},
 	{hints: []string{"$2", "$5$", "$6$", "$y$", "$apr1$"}, pattern: lazyregexp.New(`(\$(?:2[aby]|[56y]|apr1)\$[\w./$=]{20,})`)},
 }
@@ -156,43 +155,20 @@ var (
 	eventSuffix = lazyregexp.New(`^1[4-9a-f][0-9a-f]{14}$`)
 )
 
-func maskShapes(text string) string {
-	lower := strings.ToLower(text)
-	var pairs bytePairs
-	pairs.add(lower)
-	hasHint := func(hint string) bool { return pairs.mayHold(hint) && strings.Contains(lower, hint) }
+func maskShapes(text string, seen *sketch) string {
 	for _, s := range shapes {
-		if slices.ContainsFunc(s.hints, hasHint) {
+		if seen.hasAny(s.hints...) {
 			text = s.mask(text)
 		}
 	}
 	if !hasDottedRun(text) {
 		return text
 	}
-	speaksOfTokens := strings.Contains(lower, "token")
+	speaksOfTokens := seen.hasAny("token")
 	// The id before the dot is public, and is how logs refer to the token.
 	return shape{pattern: bootstrapToken, innocent: func(secret string) bool {
 		return eventSuffix.MatchString(secret) || !speaksOfTokens && !strings.ContainsAny(secret, "0123456789")
 	}}.mask(text)
-}
-
-// bytePairs notes which bytes follow one another in a text. It rules most hints out faster than a search does,
-// which counts where the recorder redacts every line of every log.
-type bytePairs [64]uint64
-
-func (p *bytePairs) add(text string) {
-	for i := 1; i < len(text); i++ {
-		p[text[i-1]%64] |= 1 << (text[i] % 64)
-	}
-}
-
-func (p *bytePairs) mayHold(part string) bool {
-	for i := 1; i < len(part); i++ {
-		if p[part[i-1]%64]&(1<<(part[i]%64)) == 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func (s shape) mask(text string) string {
@@ -211,18 +187,18 @@ func (s shape) mask(text string) string {
 // hasDottedRun reports whether a dot is followed by as many letters and digits as a bootstrap token's secret has.
 func hasDottedRun(text string) bool {
 	const secretLength = 16
-	run := -1
-	for i := range len(text) {
-		switch b := text[i]; {
-		case b == '.':
-			run = 0
-		case run >= 0 && (isLower(b) || isDigit(b)):
-			if run++; run == secretLength {
-				return true
-			}
-		default:
-			run = -1
+	for {
+		_, after, found := strings.Cut(text, ".")
+		if !found {
+			return false
 		}
+		run := 0
+		for run < len(after) && (isLower(after[run]) || isDigit(after[run])) {
+			run++
+		}
+		if run >= secretLength {
+			return true
+		}
+		text = after
 	}
-	return false
 }
