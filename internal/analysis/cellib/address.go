@@ -33,11 +33,11 @@ func (a serviceAddress) Served() bool {
 var localAddress = regexp.MustCompile(`^(?:[a-z:]+://(?:[^@/]*@)?)?([a-z][a-z0-9_-]+)(?:\.([a-z0-9-]+)\.svc[a-z.]*)?:(\d{2,5})(?:/|$)`)
 
 // addressesOf lists the host:port values in a Pod's environment that can only mean a Service.
-func addressesOf(pod *evidence.Object) []serviceAddress {
+func (c *Context) addressesOf(pod *evidence.Object) []serviceAddress {
 	var found []serviceAddress
 	for _, container := range pod.Items("spec", "containers") {
 		for _, variable := range container.Items("env") {
-			match := localAddress.FindStringSubmatch(variable.Str("value"))
+			match := c.matchAddress(variable.Str("value"))
 			if match == nil || match[1] == "localhost" || strings.Contains(variable.Str("name"), "IMAGE") {
 				continue
 			}
@@ -53,6 +53,19 @@ func addressesOf(pod *evidence.Object) []serviceAddress {
 		}
 	}
 	return found
+}
+
+// matchAddress matches each value once, since many Pods have the same.
+func (c *Context) matchAddress(value string) []string {
+	if c.addressMatches == nil {
+		c.addressMatches = map[string][]string{}
+	}
+	match, known := c.addressMatches[value]
+	if !known {
+		match = localAddress.FindStringSubmatch(value)
+		c.addressMatches[value] = match
+	}
+	return match
 }
 
 // nearService finds a Service with the address's port whose name is a typo or an affix away.
@@ -73,7 +86,7 @@ func (c *Context) clientsOf(service *evidence.Object) []*evidence.Object {
 		c.clients = map[*evidence.Object][]*evidence.Object{}
 		for _, cluster := range c.Graph.Snapshot.Clusters {
 			for _, pod := range cluster.All("Pod") {
-				for _, address := range addressesOf(pod) {
+				for _, address := range c.addressesOf(pod) {
 					if address.Service != nil && address.Service.Namespace == pod.Namespace {
 						c.clients[address.Service] = append(c.clients[address.Service], pod)
 					}

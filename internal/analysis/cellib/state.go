@@ -87,7 +87,7 @@ var state = []function{
 		return types.Bool(c.Graph.OnlyWaits(o))
 	}),
 	reading("addresses(pod)", factList, "The `host:port` values in its environment that name a Service. The status is `served`, `wrong-port`, `misspelt` or `absent`, and the object is the Service that is meant.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
-		return factsOf(addressesOf(o), c.address)
+		return factsOf(c.addressesOf(o), c.address)
 	}),
 }
 

@@ -36,7 +36,8 @@ type Context struct {
 	// Trace receives what is read. The evaluator replaces it for each clause.
 	Trace *Trace
 
-	clients map[*evidence.Object][]*evidence.Object
+	clients        map[*evidence.Object][]*evidence.Object
+	addressMatches map[string][]string
 }
 
 // Trace is what an expression read, and what it could not.
