@@ -113,6 +113,9 @@ func (o *Object) Statements() []health.Statement {
 func (c *Context) firstMatch(speaker *evidence.Object, re *regexp.Regexp, statements []health.Statement) *Fact {
 	fact, match := c.absent(), []string(nil)
 	for _, statement := range statements {
+		if !logs.MayMatch(re, statement.Text) {
+			continue
+		}
 		if !fact.Found {
 			if match = re.FindStringSubmatch(statement.Text); match != nil {
 				fact = c.quoted(statement.Quote)

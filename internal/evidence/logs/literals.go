@@ -1,8 +1,11 @@
 package logs
 
 import (
+	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // maxSpellings bounds how many strings a part of a pattern is spelt out as.
@@ -14,6 +17,19 @@ type literals struct {
 	exact []string
 	// needed lists strings of which every match holds one, or is nil.
 	needed []string
+}
+
+// neededBySource holds the neededLiterals of the patterns that MayMatch has met.
+var neededBySource sync.Map
+
+// MayMatch reports whether the text has a literal that the pattern needs. That takes a fraction of the time of a failed match.
+func MayMatch(pattern *regexp.Regexp, text string) bool {
+	known, found := neededBySource.Load(pattern.String())
+	if !found {
+		known, _ = neededBySource.LoadOrStore(pattern.String(), neededLiterals(pattern.String()))
+	}
+	needed, lower := known.([]string), strings.ToLower(text)
+	return needed == nil || slices.ContainsFunc(needed, func(literal string) bool { return strings.Contains(lower, literal) })
 }
 
 // neededLiterals returns strings of which every match of the pattern holds one, or nil if there are none.

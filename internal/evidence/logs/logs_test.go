@@ -105,6 +105,9 @@ func FuzzThePrefilterHidesNoMatch(f *testing.F) {
 		if pattern.MatchString(line) && len(NewPatterns([]*regexp.Regexp{pattern}).candidates([]byte(line), nil)) == 0 {
 			t.Errorf("%q matches %q, and was not tried", source, line)
 		}
+		if pattern.MatchString(line) && !MayMatch(pattern, line) {
+			t.Errorf("%q matches %q, which MayMatch denies", source, line)
+		}
 	})
 }
 
