@@ -104,6 +104,11 @@ func operatesKind(pod, o *Object) bool {
 // Reconciled lists the troubled objects, with nothing failed below them, that a Pod reconciles.
 // An object that delegates counts for its parts' controllers too, since it shows the delay after its parts have caught up.
 func (g *Graph) Reconciled(pod *Object) []*Object {
+	// Rules ask this of every Pod, and few are controllers.
+	logsKinds := slices.ContainsFunc(pod.Logs, func(log *evidence.Log) bool { return len(log.Kinds) > 0 })
+	if !logsKinds && !g.operatesTrouble(pod) {
+		return nil
+	}
 	reconciles := func(o *Object) bool {
 		kind := strings.ToLower(o.Kind)
 		likely := pod.Owner != o && slices.Contains(g.operatorsOf(o).likely, pod)
@@ -112,4 +117,24 @@ func (g *Graph) Reconciled(pod *Object) []*Object {
 	return g.Filter(func(o *Object) bool {
 		return o.Cluster == pod.Cluster && o != pod && (reconciles(o) || g.Kinds.Of(o).Delegates && slices.ContainsFunc(o.Owned, reconciles)) && g.OnlyWaits(o)
 	})
+}
+
+// operatesTrouble reports whether a Pod is a likely operator of any troubled object, or of the parts that one delegates to.
+func (g *Graph) operatesTrouble(pod *Object) bool {
+	if g.troubleOperators == nil {
+		found := map[*Object]bool{}
+		for _, troubled := range g.Troubled() {
+			objects := []*Object{troubled}
+			if g.Kinds.Of(troubled).Delegates {
+				objects = append(objects, troubled.Owned...)
+			}
+			for _, o := range objects {
+				for _, operator := range g.operatorsOf(o).likely {
+					found[operator] = true
+				}
+			}
+		}
+		g.troubleOperators = found
+	}
+	return g.troubleOperators[pod]
 }

@@ -32,6 +32,8 @@ type Graph struct {
 	names     map[*evidence.Cluster]*nameIndex
 	operators map[operatorKey]*operators
 	services  map[podSetting][]*Object
+	// troubleOperators is nil until it is needed.
+	troubleOperators map[*Object]bool
 
 	errors, logged map[*Object][]health.Statement
 	noted          map[*Object][]*Object
@@ -56,6 +58,8 @@ func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time, kinds 
 	}
 	g.knowledge = kinds.Apply(g)
 	g.JudgeAll(ctx, g.knowledge)
+	// A kind's file may have asked for these before all trouble was known.
+	g.troubleOperators = nil
 	return g
 }
 
@@ -69,7 +73,7 @@ func (g *Graph) forgetEdges() {
 	clear(g.blockers)
 	clear(g.below)
 	clear(g.isRoot)
-	g.blocked = nil
+	g.blocked, g.troubleOperators = nil, nil
 }
 
 // Blockers lists the troubled objects that this one waits for. For a healthy object
