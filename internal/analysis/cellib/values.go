@@ -70,8 +70,10 @@ func (c *Context) cite(quote evidence.Quote) { c.Trace.Add(Trace{Quotes: []evide
 
 func (c *Context) unknown(format string, args ...any) ref.Val {
 	c.Trace.Add(Trace{Gaps: []string{fmt.Sprintf(format, args...)}})
-	return types.NewUnknown(0, nil)
+	return unknownValue
 }
+
+var unknownValue = types.NewUnknown(0, nil)
 
 // Time returns a time as a value. One that was not recorded is unknown.
 func (c *Context) Time(at time.Time, of string) ref.Val {

@@ -23,7 +23,8 @@ type scope struct {
 	context *cellib.Context
 	meter   *Meter
 	match   *cellib.Fact
-	lets    map[string]binding
+	// lets is in the order of the rule's. A value is nil until it is worked out.
+	lets []binding
 	// err is the first error of any expression.
 	err error
 }
@@ -48,16 +49,16 @@ func (s *scope) ResolveName(name string) (any, bool) {
 	if pattern, ok := s.rule.patterns[name]; ok {
 		return pattern, true
 	}
-	bound, known := s.lets[name]
-	if !known {
-		at := slices.IndexFunc(s.rule.Let, func(let strictyaml.Pair) bool { return let.Key == name })
-		if at < 0 {
-			return nil, false
-		}
-		if bound.value, bound.trace = s.evalWith(s.rule.Let[at].Value, at); s.lets == nil {
-			s.lets = map[string]binding{}
-		}
-		s.lets[name] = bound
+	at := slices.IndexFunc(s.rule.Let, func(let strictyaml.Pair) bool { return let.Key == name })
+	if at < 0 {
+		return nil, false
+	}
+	if s.lets == nil {
+		s.lets = make([]binding, len(s.rule.Let))
+	}
+	bound := &s.lets[at]
+	if bound.value == nil {
+		bound.value, bound.trace = s.evalWith(s.rule.Let[at].Value, at)
 	}
 	s.context.Trace.Add(bound.trace)
 	return bound.value, true
