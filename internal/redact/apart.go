@@ -75,3 +75,30 @@ func maskFlagValues(text string) string {
 		at = v.end
 	}
 }
+
+// nameInSentence matches the end of what leads up to a secret.
+var nameInSentence = lazyregexp.New(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is| was)? $`)
+
+// maskSentences masks a generated word that a sentence or a command gives after a secret's name, with nothing between them.
+func maskSentences(text string, seen *sketch) string {
+	if !seen.hasAny("password ", "passphrase ", "requirepass ", "token ", "secret ", "key ") {
+		return text
+	}
+	const longestLead = len("requirepass was ")
+	edit := editor{text: text}
+	for at := 1; at < len(text); at++ {
+		if text[at-1] != ' ' {
+			continue
+		}
+		start := len(text) - len(strings.TrimLeft(text[at:], `\"'`))
+		end := start
+		for end < len(text) && strings.IndexByte(" \t\n\"'\\,;(){}=", text[end]) < 0 {
+			end++
+		}
+		word := text[start:end]
+		if looksGenerated(word) && nameInSentence.MatchString(text[max(0, at-longestLead):at]) && !isPlaceholder(word) {
+			edit.replace(start, end, Mask)
+		}
+	}
+	return edit.result()
+}

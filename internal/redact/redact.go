@@ -42,6 +42,7 @@ func maskOnce(text string) string {
 	text = maskPrivateKeys(text)
 	text = maskSecretData(text, seen)
 	text = maskShapes(text, seen)
+	text = maskSentences(text, seen)
 	text = maskBlobs(text)
 	text = maskPairs(text, seen)
 	text = maskNamedValues(text, seen)

@@ -124,13 +124,6 @@ var shapes = []shape{
 		innocent: isPlaceholder,
 	},
 	{hints: []string{"add-mask"}, pattern: lazyregexp.New(`(?:::add-mask::|##\[add-mask\])([^\s'"]+)`), innocent: isPlaceholder},
-	// A sentence or a command that gives a secret after its name, with nothing between them.
-	{
-		hints: []string{"password ", "passphrase ", "requirepass ", "token ", "secret ", "key "},
-		pattern: lazyregexp.New(`(?i)(?:password|passphrase|requirepass|token|secret|(?:api|access|secret)[ _-]?key)(?: is|` +
-			` was)? \\?["']?([^\s"'\\,;(){}=]+)`),
-		innocent: func(word string) bool { return !looksGenerated(word) || isPlaceholder(word) },
-	},
 	// Pairs that were escaped for a URL, or for XML as in a JUnit report.
 	{hints: []string{"%3d"}, pattern: lazyregexp.New(`(?i)(?:password|token|secret|api_?key)%3D([\w.~+-]+)`)},
 	{
