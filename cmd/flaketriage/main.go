@@ -28,7 +28,13 @@ func tuneCollector() {
 	}
 	if os.Getenv("GOGC") == "" {
 		// The first collection comes at 128 MB instead of 4, which most reports never reach. It restores the usual pace.
-		usual := debug.SetGCPercent(3200)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+		const atFirst = 3200
+		restore := func(usual int) {
+			// The recorder sets a pace of its own.
+			if current := debug.SetGCPercent(usual); current != atFirst {
+				debug.SetGCPercent(current)
+			}
+		}
+		runtime.AddCleanup(new([64]byte), restore, debug.SetGCPercent(atFirst))
 	}
 }
