@@ -3,8 +3,6 @@
 package main
 
 import (
-	"bufio"
-	"compress/gzip"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -16,13 +14,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/gzip"
+
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 	"github.com/flaketriage/flaketriage/internal/testutil/controlplane"
 )
 
-const benchObjects, benchLoggers = 2000, 40
+// benchLoggers is more than the recorder follows, so that it polls the rest, as on a real cluster of this size.
+const benchObjects, benchLoggers = 2000, 100
 
-// benchPod is about as large as a real Pod: 3 KB of JSON.
+// benchPod is 2.3 KB of JSON, to which the API server adds as much again. A cluster's average object is smaller.
 func benchPod(number, restarts int) string {
 	var variables []string
 	for i := range 24 {
@@ -34,9 +35,18 @@ func benchPod(number, restarts int) string {
 		number, controlplane.NodeName, strings.Join(variables, ","), restarts)
 }
 
+// benchLines are as long as real ones, and more often have a word that makes the redaction look closer.
+var benchLines = []string{
+	`I0102 03:04:05.678901       1 controller.go:120] "Reconciled" controller="widget" Widget="shop/w-%d" reconcileID="%x" took="%dms"`,
+	`I0102 03:04:05.678901       1 queue.go:88] "Finished syncing" logger="endpoints" key="shop/w-%d" reconcileID="%x" took="%dms"`,
+	`{"level":"info","ts":"2026-01-02T03:04:05.678Z","logger":"sync","msg":"applied the desired state","controller":"widget",` +
+		`"controllerGroup":"example.com","Widget":{"name":"w-%d","namespace":"shop"},"reconcileID":"%x","generation":%d}`,
+	`10.244.0.1 - - [02/Jan/2026:03:04:05 +0000] "GET /api/widgets/%d?trace=%x HTTP/1.1" 200 %d "-" "kube-probe/1.34"`,
+	`I0102 03:04:05.678901       1 certs.go:61] "Read the secret and found it current" Secret="shop/w-%d-tls" reconcileID="%x" days=%d`,
+}
+
 func benchLine(random *rand.Rand) string {
-	return fmt.Sprintf(`I0102 03:04:05.678901       1 controller.go:120] "Reconciled" controller="widget" Widget="shop/w-%d" reconcileID="%x" took="%dms"`,
-		random.IntN(500), random.Uint64(), random.IntN(900))
+	return fmt.Sprintf(benchLines[random.IntN(len(benchLines))], random.IntN(500), random.Uint64(), random.IntN(900))
 }
 
 func reportUsage(b *testing.B, process *os.ProcessState) (cpu time.Duration) {
@@ -69,7 +79,7 @@ func BenchmarkRecordABusyCluster(b *testing.B) {
 		c.Create(shop+"/pods", benchPod(i, 0))
 	}
 	for i := range 100 {
-		c.Create(shop+"/secrets", fmt.Sprintf(`{metadata: {name: s%d}, stringData: {password: p%x}}`, i, random.Uint64()))
+		c.Create(shop+"/secrets", fmt.Sprintf(`{metadata: {name: s%d}, stringData: {password: "%x"}}`, i, random.Uint64()))
 	}
 	for b.Loop() {
 		r := c.record(b, "sh")
@@ -101,7 +111,8 @@ func BenchmarkRecordABusyCluster(b *testing.B) {
 		// On a busy machine the load takes longer than planned, which must not flatter the figure.
 		b.ReportMetric(100*(reportUsage(b, r.ProcessState)-listing).Seconds()/seconds, "%core")
 		b.ReportMetric(float64(len(r.read(defaultRecording)))/megabyte, "file-MB")
-		r.wantCount(`"Reconciled"`, seconds*linesPerSecond)
+		r.wantCount(`\tlog\t`, seconds*linesPerSecond+benchLoggers)
+		r.wantCount(`"message":"change \d+"`, seconds*changesPerSecond)
 	}
 }
 
@@ -125,15 +136,20 @@ func writeLongRecording(b *testing.B, path string) {
 		b.Fatal(err)
 	}
 	defer file.Close()
-	packer, _ := gzip.NewWriterLevel(file, gzip.BestSpeed)
-	defer packer.Close()
-	out := bufio.NewWriter(packer)
-	defer out.Flush()
+	pending := []byte(recording.Header)
+	packer, _ := gzip.NewWriterLevel(file, 2)
+	// flush ends a gzip member, as the recorder does twice a second for each sort of record.
+	flush := func() {
+		packer.Reset(file)
+		_, _ = packer.Write(pending)
+		_ = packer.Close()
+		pending = pending[:0]
+	}
+	defer flush()
 	now, random := time.Date(2026, 1, 2, 3, 0, 0, 0, time.UTC), rand.New(rand.NewPCG(1, 2))
 	put := func(typ recording.Type, subject, body string) {
-		_, _ = out.Write(recording.Record{Time: now, Type: typ, Cluster: "kind", Subject: subject, Body: body}.Append(nil))
+		pending = recording.Record{Time: now, Type: typ, Cluster: "kind", Subject: subject, Body: body}.Append(pending)
 	}
-	_, _ = out.WriteString(recording.Header)
 	for i := range benchObjects {
 		put(recording.Object, fmt.Sprint("Pod/shop/app-", i), benchPod(i, 0))
 	}
@@ -144,12 +160,16 @@ func writeLongRecording(b *testing.B, path string) {
 		if now = now.Add(time.Second); second%testSeconds == 0 {
 			put(recording.Output, "", fmt.Sprint("=== RUN   Test", test))
 		}
-		for range 5 {
-			changed := 1 + random.IntN(benchObjects-1)
-			put(recording.Object, fmt.Sprint("Pod/shop/app-", changed), benchPod(changed, 0))
-		}
-		for i := range 100 {
-			put(recording.Log, fmt.Sprintf("shop/app-%d/app/0/%08[1]d", i%benchLoggers), benchLine(random))
+		for _, changes := range [...]int{2, 3} {
+			for range changes {
+				changed := 1 + random.IntN(benchObjects-1)
+				put(recording.Object, fmt.Sprint("Pod/shop/app-", changed), benchPod(changed, 0))
+			}
+			flush()
+			for range 50 {
+				put(recording.Log, fmt.Sprintf("shop/app-%d/app/0/%08[1]d", random.IntN(benchLoggers)), benchLine(random))
+			}
+			flush()
 		}
 		switch {
 		case second%testSeconds != testSeconds-1:
