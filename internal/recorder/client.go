@@ -1,13 +1,15 @@
 package recorder
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/url"
 	"time"
 
+	"github.com/tidwall/gjson"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 )
@@ -16,10 +18,10 @@ import (
 const probeLimit = 5 * time.Second
 
 // client reads from one API server.
-// It decodes objects itself, in one pass. The dynamic client takes several, which at fifty changes a second is a twentieth of a core.
 type client struct {
-	rest   *rest.RESTClient
-	access *access
+	// Watches and logs are paced. What must not wait goes by prompt.
+	prompt, watches, logs *rest.RESTClient
+	access                *access
 }
 
 func (r *Recorder) newClient(access *access) (*client, error) {
@@ -28,60 +30,64 @@ func (r *Recorder) newClient(access *access) (*client, error) {
 	config.WarningHandler = rest.NoWarnings{}
 	// The recorder bounds its requests itself. The default of five a second would take a quarter of a minute to start.
 	config.QPS = -1
-	config.Dial = dialPaced
 	if config.ExecProvider != nil {
 		// The terminal is the command's.
 		config.ExecProvider.StdinUnavailable = true
 	}
 	r.secrets.learn(config.BearerToken)
 	r.secrets.learn(config.Password)
-	raw, err := rest.UnversionedRESTClientFor(config)
-	if err != nil {
-		return nil, err
-	}
-	return &client{rest: raw, access: access}, nil
+	prompt, promptErr := pacedClient(*config, 0)
+	watches, watchesErr := pacedClient(*config, watchPace)
+	logs, logsErr := pacedClient(*config, logPace)
+	return &client{prompt: prompt, watches: watches, logs: logs, access: access}, cmp.Or(promptErr, watchesErr, logsErr)
 }
 
 // get reads the JSON at a path, in one attempt.
-func (c *client) get(ctx context.Context, path string, into any) error {
+func (c *client) get(ctx context.Context, path string) (gjson.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	return decode(c.rest.Get().AbsPath(path).MaxRetries(0).Do(ctx), into)
+	return parseAnswer(c.prompt.Get().AbsPath(path).MaxRetries(0).Do(ctx))
+}
+
+func (c *client) decode(ctx context.Context, path string, into any) error {
+	answer, err := c.get(ctx, path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(answer.Raw), into)
 }
 
 // collection returns a request for the objects of a kind, in one namespace or, for "", in all.
-func (c *client) collection(r resource, namespace string) *rest.Request {
+func collection(through *rest.RESTClient, r resource, namespace string) *rest.Request {
 	prefix := "/apis/" + r.Group
 	if r.Group == "" {
 		prefix = "/api"
 	}
-	return c.rest.Get().AbsPath(prefix, r.version).NamespaceIfScoped(namespace, namespace != "").Resource(r.Resource)
+	return through.Get().AbsPath(prefix, r.version).NamespaceIfScoped(namespace, namespace != "").Resource(r.Resource)
 }
 
-func decode(result rest.Result, into any) error {
+func parseAnswer(result rest.Result) (gjson.Result, error) {
 	if err := result.Error(); err != nil {
-		return err
+		return gjson.Result{}, err
 	}
 	body, _ := result.Raw()
-	return json.Unmarshal(body, into)
+	if !gjson.ValidBytes(body) {
+		return gjson.Result{}, errors.New("the answer is not JSON")
+	}
+	return gjson.ParseBytes(body), nil
 }
 
 // probe reads one object, which takes both the API server and its storage.
 // It returns what tells this cluster from another at the same address, or "" if that may not be read.
 func (c *client) probe(ctx context.Context) (identity string, err error) {
-	var namespace struct {
-		Metadata struct {
-			UID string `json:"uid"`
-		} `json:"metadata"`
-	}
-	err = c.get(ctx, "/api/v1/namespaces/kube-system", &namespace)
+	namespace, err := c.get(ctx, "/api/v1/namespaces/kube-system")
 	if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsTooManyRequests(err) {
 		return "", nil
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return "", errors.New("no answer within " + probeLimit.String() + " (context deadline exceeded)")
 	}
-	return namespace.Metadata.UID, plainError(err)
+	return stringAt(namespace, "metadata.uid"), plainError(err)
 }
 
 // plainError leaves out the address of the recorder's own request, which says nothing about the fault.

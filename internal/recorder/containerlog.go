@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
@@ -20,9 +19,8 @@ const (
 	// A container that logs faster than this for long would cost the tests a core.
 	linesPerSecond, lineBurst = 2000, 50_000
 	// attempts is how often a log is asked for before it is reported missing.
-	attempts = 4
-	// Waking for each line costs more than recording it, so a followed log that has been read up is left for logRest.
-	logBuffer, logRest = 16 << 10, lastLook / 2
+	attempts  = 4
+	logBuffer = 8 << 10
 )
 
 // kubeletErrors begin the messages that the kubelet sends in place of a log, with a status of 200.
@@ -113,12 +111,12 @@ func (r *containerRun) currentStatus(s *session) (*runStatus, error) {
 	if status == nil || !r.unsure {
 		return status, nil
 	}
-	object := &unstructured.Unstructured{}
-	if err := s.client.get(s.ctx, r.podPath(), &object.Object); err != nil {
+	object, err := s.client.get(s.ctx, r.podPath())
+	if err != nil {
 		return status, plainError(err)
 	}
 	r.unsure = false
-	if fresh, served := runsOf(object)[r.id]; served && string(object.GetUID()) == r.podUID {
+	if fresh, served := runsOf(object)[r.id]; served && stringAt(object, "metadata.uid") == r.podUID {
 		return &fresh, nil
 	}
 	return nil, nil
@@ -132,7 +130,7 @@ func (r *containerRun) podPath() string {
 func (r *containerRun) read(s *session, status runStatus) (followed bool, err error) {
 	old := status.started.Before(s.started.Truncate(time.Second))
 	followed = !status.ended && !r.pollOnly && s.streams.take(old && !status.deleting)
-	request := s.client.rest.Get().AbsPath(r.podPath(), "log").
+	request := s.client.logs.Get().AbsPath(r.podPath(), "log").
 		SetHeader("Accept", "*/*").MaxRetries(0).Param("container", r.id.container).Param("timestamps", "true")
 	if followed {
 		defer s.streams.release()
@@ -157,15 +155,7 @@ func (r *containerRun) read(s *session, status runStatus) (followed bool, err er
 	}
 	taker := lineTaker{run: r, session: s, subject: r.source.String(), seenUntil: r.last}
 	lines := lineWriter{each: taker.take}
-	for buffer := make([]byte, logBuffer); err == nil; {
-		var n int
-		n, err = body.Read(buffer)
-		_, _ = lines.Write(buffer[:n])
-		if followed && err == nil && n < len(buffer) {
-			time.Sleep(logRest)
-		}
-	}
-	if !errors.Is(err, io.EOF) {
+	if _, err := io.CopyBuffer(&lines, body, make([]byte, logBuffer)); err != nil {
 		// The half line comes again with the next request.
 		return followed, err
 	}

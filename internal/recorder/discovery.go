@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tidwall/gjson"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -86,7 +87,7 @@ func (s *session) watchAll(resources []resource) {
 // resources returns the kinds in the group versions that are not yet read, those of preferred versions first.
 func (s *session) resources(read map[string]bool) (found []resource, complete bool) {
 	var groups metav1.APIGroupList
-	complete = s.client.get(s.ctx, "/apis", &groups) == nil
+	complete = s.client.decode(s.ctx, "/apis", &groups) == nil
 	paths := []string{"/api/v1"}
 	for _, group := range groups.Groups {
 		for _, version := range slices.Concat([]metav1.GroupVersionForDiscovery{group.PreferredVersion}, group.Versions) {
@@ -102,7 +103,7 @@ func (s *session) resources(read map[string]bool) (found []resource, complete bo
 		s.spawn(&requests, func() {
 			s.lists <- struct{}{}
 			defer func() { <-s.lists }()
-			errs[i] = s.client.get(s.ctx, path, &lists[i])
+			errs[i] = s.client.decode(s.ctx, path, &lists[i])
 		})
 	}
 	requests.Wait()
@@ -131,19 +132,16 @@ func watchable(list metav1.APIResourceList) (found []resource) {
 
 // watchDefined watches the kind of a CustomResourceDefinition as soon as it is served.
 // It prefers the stored version, so that the recorder calls no conversion webhook.
-func (s *session) watchDefined(definition map[string]any) {
-	established := slices.ContainsFunc(mapsAt(definition, "status", "conditions"), func(condition map[string]any) bool {
-		return condition["type"] == "Established" && condition["status"] == "True"
-	})
+func (s *session) watchDefined(definition gjson.Result) {
+	established := definition.Get(`status.conditions.#(type=="Established").status`).Str == "True"
+	spec := definition.Get("spec")
 	defined := resource{
-		GroupResource: schema.GroupResource{
-			Group: stringAt(definition, "spec", "group"), Resource: stringAt(definition, "spec", "names", "plural"),
-		},
-		kind:       stringAt(definition, "spec", "names", "kind"),
-		namespaced: stringAt(definition, "spec", "scope") == "Namespaced",
+		GroupResource: schema.GroupResource{Group: stringAt(spec, "group"), Resource: stringAt(spec, "names.plural")},
+		kind:          stringAt(spec, "names.kind"),
+		namespaced:    stringAt(spec, "scope") == "Namespaced",
 	}
-	for _, version := range mapsAt(definition, "spec", "versions") {
-		if version["served"] == true && (defined.version == "" || version["storage"] == true) {
+	for _, version := range spec.Get("versions").Array() {
+		if version.Get("served").Bool() && (defined.version == "" || version.Get("storage").Bool()) {
 			defined.version = stringAt(version, "name")
 		}
 	}

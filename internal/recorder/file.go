@@ -22,6 +22,8 @@ const (
 	blockSize = 128 << 10
 	// maxPending bounds the text that waits for a slow disk. Beyond it, records are lost rather than the command held up.
 	maxPending = 48 << 20
+	// packLevel gives a file that is a sixteenth larger than the default does, in less time.
+	packLevel = 2
 )
 
 // class groups the records that are dropped together.
@@ -99,8 +101,9 @@ func createFile(path string, limit int64) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
+	packer, _ := gzip.NewWriterLevel(nil, packLevel) // The level is valid.
 	f := &file{
-		path: path, limit: limit, out: out, packer: gzip.NewWriter(nil), dropped: map[string]time.Time{},
+		path: path, limit: limit, out: out, packer: packer, dropped: map[string]time.Time{},
 		closing: make(chan struct{}), closed: make(chan error, 1),
 	}
 	if err := f.write(notes, batch{text: []byte(recording.Header)}); err != nil {

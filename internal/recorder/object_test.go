@@ -2,18 +2,16 @@ package recorder
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/json"
+	"github.com/tidwall/gjson"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
 
-func parsed(t *testing.T, text string) (object map[string]any) {
-	t.Helper()
-	if err := json.Unmarshal([]byte(text), &object); err != nil {
-		t.Fatal(err)
-	}
-	return object
+func encoded(object string) (text string, fingerprint uint64) {
+	return newSecrets().encode(gjson.Parse(object), recording.Subject{Kind: gjson.Get(object, "kind").Str})
 }
 
 func TestMaskingKeepsWhatExplainsAFailure(t *testing.T) {
@@ -29,13 +27,29 @@ func TestMaskingKeepsWhatExplainsAFailure(t *testing.T) {
 		{`{"password":{"value":"letmein"}}`, `{"password":{"value":"[REDACTED]"}}`},
 		{`{"manifests":[{"kind":"Secret","stringData":{"a":"b"}}]}`, `{"manifests":[{"kind":"Secret","stringData":{"a":"[REDACTED]"}}]}`},
 		{`{"command":["app","--api-key","letmein","serve"]}`, `{"command":["app","--api-key","[REDACTED]","serve"]}`},
+		{`{"data":{"kind":"x","a":{"b":1}},"kind":"Secret"}`, `{"data":{"kind":"[REDACTED]","a":"[REDACTED]"},"kind":"Secret"}`},
+		{`{"pass\u0077ord":"let\u006dein"}`, `{"pass\u0077ord":"[REDACTED]"}`},
+		{"{\n \"a\": [ 1.5, null, true, {} ],\n \"b\": \"\\u003cnil\\u003e\\n\"\n}", `{"a":[1.5,null,true,{}],"b":"<nil>\n"}`},
+		{`{"kind":"Node","status":{"images":[{}],"phase":"Up"}}`, `{"kind":"Node","status":{"phase":"Up"}}`},
+		{
+			`{"metadata":{"managedFields":[{"manager":"kubelet","fieldsV1":{"f:status":{"f:phase":{}}}}]}}`,
+			`{"metadata":{"managedFields":[{"manager":"kubelet","fieldsV1":{"f:status":{}}}]}}`,
+		},
 	} {
 		if test.want == "" {
 			test.want = test.object
 		}
-		if got, err := newSecrets().encode(parsed(t, test.object)); got != test.want || err != nil {
-			t.Errorf("got  %s, %v\nwant %s", got, err, test.want)
+		if got, _ := encoded(test.object); got != test.want {
+			t.Errorf("got  %s\nwant %s", got, test.want)
 		}
+	}
+}
+
+func TestAnObjectThatIsTooLargeKeepsItsStatus(t *testing.T) {
+	spec := strings.Repeat(`"many words",`, recording.MaxBody/10)
+	got, _ := encoded(`{"kind":"Widget","metadata":{"name":"a"},"spec":[` + spec + `1],"status":{"phase":"Up"}}`)
+	if want := `{"kind":"Widget","metadata":{"name":"a"},"status":{"phase":"Up"}}`; got != want {
+		t.Errorf("got %.200s", got)
 	}
 }
 
@@ -54,16 +68,15 @@ func TestKnownValuesSpareWordsAndNames(t *testing.T) {
 }
 
 func TestFingerprintIgnoresOnlyHeartbeats(t *testing.T) {
-	of := func(text string) uint64 { return fingerprint(parsed(t, text)) }
-	base := of(`{"a":"1","b":"2","list":[1,2],"conditions":[{"lastHeartbeatTime":"then"}]}`)
+	_, base := encoded(`{"a":"1","b":"2","list":[1,2],"conditions":[{"lastHeartbeatTime":"then"}]}`)
 	for text, same := range map[string]bool{
 		`{"b":"2","a":"1","list":[1,2],"conditions":[{"lastHeartbeatTime":"now"}],"resourceVersion":"7"}`: true,
 		`{"a":"2","b":"1","list":[1,2],"conditions":[{}]}`:                                                false,
 		`{"a":"1","b":"2","list":[2,1],"conditions":[{}]}`:                                                false,
 		`{"a":"1","b":"2","list":[1,2],"conditions":[{"lastTransitionTime":"now"}]}`:                      false,
 	} {
-		if got := of(text) == base; got != same {
-			t.Errorf("%s has the same fingerprint: %t", text, got)
+		if _, got := encoded(text); (got == base) != same {
+			t.Errorf("%s has the same fingerprint: %t", text, !same)
 		}
 	}
 }
@@ -77,7 +90,7 @@ func TestRunsOfAContainer(t *testing.T) {
 		`"restartCount":2,"state":{"running":{}},"lastState":{"terminated":{}}`: {{"app", 2}: running, {"app", 1}: previous},
 		`"restartCount":2,"state":{"waiting":{}},"lastState":{"terminated":{}}`: {{"app", 2}: previous},
 	} {
-		pod := &unstructured.Unstructured{Object: parsed(t, `{"status":{"initContainerStatuses":[{"name":"app",`+status+`}]}}`)}
+		pod := gjson.Parse(`{"status":{"initContainerStatuses":[{"name":"app",` + status + `}]}}`)
 		if got := runsOf(pod); !maps.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", status, got, want)
 		}

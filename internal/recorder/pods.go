@@ -1,12 +1,11 @@
 package recorder
 
 import (
-	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"github.com/tidwall/gjson"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
@@ -33,39 +32,37 @@ type runStatus struct {
 }
 
 // runsOf returns the runs whose logs the kubelet has: the latest of each container, and the one before it.
-func runsOf(object *unstructured.Unstructured) map[runID]runStatus {
+func runsOf(object gjson.Result) map[runID]runStatus {
 	runs := map[runID]runStatus{}
-	deleting := object.GetDeletionTimestamp() != nil
-	add := func(id runID, status map[string]any, state, phase string) bool {
-		details, found, _ := unstructured.NestedFieldNoCopy(status, state, phase)
-		if found {
-			fields, _ := details.(map[string]any)
-			started, _ := time.Parse(time.RFC3339, stringAt(fields, "startedAt"))
+	deleting := isDeleting(object)
+	add := func(id runID, status gjson.Result, state, phase string) bool {
+		details := status.Get(state).Get(phase)
+		if details.IsObject() {
+			started := details.Get("startedAt").Time()
 			runs[id] = runStatus{started: started, ended: phase == "terminated", previous: state == "lastState", deleting: deleting}
 		}
-		return found
+		return details.IsObject()
 	}
-	statuses := slices.Concat(
-		mapsAt(object.Object, "status", "initContainerStatuses"), mapsAt(object.Object, "status", "containerStatuses"),
-		mapsAt(object.Object, "status", "ephemeralContainerStatuses"))
-	for _, status := range statuses {
-		id := runID{container: stringAt(status, "name")}
-		id.restarts, _ = status["restartCount"].(int64)
-		// While a container waits to restart, its count is still that of the run that ended.
-		if add(id, status, "state", "running") || add(id, status, "state", "terminated") {
-			id.restarts--
-		}
-		if id.restarts >= 0 {
-			add(id, status, "lastState", "terminated")
+	podStatus := object.Get("status")
+	for _, list := range [...]string{"initContainerStatuses", "containerStatuses", "ephemeralContainerStatuses"} {
+		for _, status := range podStatus.Get(list).Array() {
+			id := runID{container: stringAt(status, "name"), restarts: status.Get("restartCount").Int()}
+			// While a container waits to restart, its count is still that of the run that ended.
+			if add(id, status, "state", "running") || add(id, status, "state", "terminated") {
+				id.restarts--
+			}
+			if id.restarts >= 0 {
+				add(id, status, "lastState", "terminated")
+			}
 		}
 	}
 	return runs
 }
 
 // followLogs starts on the log of each new run, and tells the others of their status.
-func (s *session) followLogs(object *unstructured.Unstructured) {
+func (s *session) followLogs(object gjson.Result, subject recording.Subject, uid string) {
 	const uidLength = 8
-	uid, statuses := string(object.GetUID()), runsOf(object)
+	statuses := runsOf(object)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	p := s.pods[uid]
@@ -85,7 +82,7 @@ func (s *session) followLogs(object *unstructured.Unstructured) {
 			continue
 		}
 		run := &containerRun{id: id, podUID: uid, changed: newSignal(), source: recording.Source{
-			Namespace: object.GetNamespace(), Pod: object.GetName(), Container: id.container,
+			Namespace: subject.Namespace, Pod: subject.Name, Container: id.container,
 			Restarts: strconv.FormatInt(id.restarts, 10), UID: uid[:min(len(uid), uidLength)],
 		}}
 		run.status.Store(&status)

@@ -67,7 +67,7 @@ func Start(ctx context.Context, options Options) (*Recorder, error) {
 	// client-go's messages would land among the command's.
 	klog.SetLogger(klog.Logger{})
 	// The heap is small and nearly all garbage, so by default the collector would run several times a second.
-	debug.SetGCPercent(200)
+	debug.SetGCPercent(300)
 	// The other cores are the tests', and handing small tasks between threads costs more than the tasks.
 	runtime.GOMAXPROCS(1)
 	file, err := createFile(options.Path, options.MaxSize)
@@ -104,6 +104,8 @@ type Summary struct {
 
 // Stop ends the recording. After an error the file still reads, up to where writing failed.
 func (r *Recorder) Stop() (Summary, error) {
+	// A verdict may follow, whose heap is not small.
+	defer debug.SetGCPercent(100)
 	defer runtime.SetDefaultGOMAXPROCS()
 	close(r.ending)
 	if r.clusters() > 0 {

@@ -1,14 +1,13 @@
 package recorder
 
 import (
-	"cmp"
 	"encoding/base64"
-	"maps"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/flaketriage/flaketriage/internal/redact"
 )
@@ -18,7 +17,7 @@ const (
 	shortestSecret, longestSecret = 8, 2048
 	maxSecrets                    = 20_000
 	// maxRemembered bounds the bytes of fields whose redaction is remembered. Most of an object repeats in its next state.
-	maxRemembered = 4 << 20
+	maxRemembered = 6 << 20
 )
 
 var (
@@ -32,18 +31,16 @@ var (
 // secrets masks what package redact knows by its shape, and the values that the recorder knows to be secret.
 type secrets struct {
 	mu     sync.Mutex
-	values map[string]bool
+	values knownValues
 	// names holds the names of objects. A Secret that repeats one does not make it secret.
 	names map[string]bool
-	// replacer is nil when it has to be built again.
-	replacer *strings.Replacer
 
 	fields     map[[2]string]string
 	fieldBytes int
 }
 
 func newSecrets() *secrets {
-	return &secrets{values: map[string]bool{}, names: map[string]bool{}, fields: map[[2]string]string{}}
+	return &secrets{values: knownValues{byStart: map[string][]string{}}, names: map[string]bool{}, fields: map[[2]string]string{}}
 }
 
 // learn has a value masked from now on.
@@ -54,8 +51,8 @@ func (s *secrets) learn(value string) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.values[value] && !s.names[value] && len(s.values) < maxSecrets {
-		s.values[value], s.replacer = true, nil
+	if !s.names[value] {
+		s.values.add(value)
 	}
 }
 
@@ -69,14 +66,12 @@ func (s *secrets) learnEnvironment(environment []string) {
 }
 
 // learnData takes the values of a Secret.
-func (s *secrets) learnData(secret map[string]any) {
-	data, _ := secret["data"].(map[string]any)
-	for key, encoded := range data {
-		text, _ := encoded.(string)
-		if len(text) > 2*longestSecret || publicKey.MatchString(key) {
+func (s *secrets) learnData(secret gjson.Result) {
+	for key, encoded := range secret.Get("data").ForEach {
+		if len(encoded.Str) > 2*longestSecret || publicKey.MatchString(key.Str) {
 			continue
 		}
-		if value, err := base64.StdEncoding.DecodeString(text); err == nil {
+		if value, err := base64.StdEncoding.DecodeString(encoded.Str); err == nil {
 			s.learn(string(value))
 		}
 	}
@@ -89,33 +84,14 @@ func (s *secrets) allowName(name string) {
 	if len(s.names) < maxSecrets {
 		s.names[name] = true
 	}
-	if s.values[name] {
-		delete(s.values, name)
-		s.replacer = nil
-	}
+	s.values.remove(name)
 }
 
 // known masks the values that were learnt.
 func (s *secrets) known(text string) string {
-	if len(text) < shortestSecret {
-		return text
-	}
 	s.mu.Lock()
-	if len(s.values) == 0 {
-		s.mu.Unlock()
-		return text
-	}
-	if s.replacer == nil {
-		var pairs []string
-		// The longest goes first, as one value may begin with another.
-		for _, value := range slices.SortedFunc(maps.Keys(s.values), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-			pairs = append(pairs, value, redact.Mask)
-		}
-		s.replacer = strings.NewReplacer(pairs...)
-	}
-	replacer := s.replacer
-	s.mu.Unlock()
-	return replacer.Replace(text)
+	defer s.mu.Unlock()
+	return s.values.mask(text)
 }
 
 // text masks the secrets in free text.
@@ -158,11 +134,12 @@ func (s *secrets) remembered(key [2]string, mask func() string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	const entrySize = 64
-	if s.fieldBytes += entrySize + len(key[0]) + len(key[1]); s.fieldBytes > maxRemembered {
+	if s.fieldBytes += entrySize + len(key[0]) + len(key[1]) + len(masked); s.fieldBytes > maxRemembered {
 		clear(s.fields)
 		s.fieldBytes = 0
 	}
-	s.fields[key] = masked
+	// The copies let go of the object that the strings are part of.
+	s.fields[[2]string{strings.Clone(key[0]), strings.Clone(key[1])}] = strings.Clone(masked)
 	return masked
 }
 

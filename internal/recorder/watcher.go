@@ -1,17 +1,17 @@
 package recorder
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/tidwall/gjson"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/watch"
-	"sigs.k8s.io/json"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
@@ -115,22 +115,16 @@ func (w *watcher) list(s *session, r resource, namespace string) error {
 	defer cancel()
 	present := map[recording.Subject]bool{}
 	for next := ""; ; {
-		var page struct {
-			Metadata metav1.ListMeta  `json:"metadata"`
-			Items    []map[string]any `json:"items"`
-		}
-		request := s.client.collection(r, namespace).Param("limit", pageSize(r)).Param("continue", next)
-		if err := decode(request.Do(ctx), &page); err != nil {
+		request := collection(s.client.prompt, r, namespace).Param("limit", pageSize(r)).Param("continue", next)
+		page, err := parseAnswer(request.Do(ctx))
+		if err != nil {
 			return err
 		}
-		for _, item := range page.Items {
-			// The items of a built-in kind's list do not say what they are.
-			object := &unstructured.Unstructured{Object: item}
-			object.SetGroupVersionKind(r.WithVersion(r.version).GroupVersion().WithKind(r.kind))
-			present[w.observe(s, r, object)] = true
+		for _, item := range page.Get("items").Array() {
+			present[w.observe(s, r, withKind(item, r))] = true
 		}
-		if next = page.Metadata.Continue; next == "" {
-			w.position = page.Metadata.ResourceVersion
+		if next = stringAt(page, "metadata.continue"); next == "" {
+			w.position = stringAt(page, "metadata.resourceVersion")
 			break
 		}
 	}
@@ -147,6 +141,14 @@ func (w *watcher) list(s *session, r resource, namespace string) error {
 	return nil
 }
 
+// withKind completes an item of a built-in kind's list, which does not say what it is.
+func withKind(item gjson.Result, r resource) gjson.Result {
+	if item.Get("kind").Exists() {
+		return item
+	}
+	return gjson.Parse(fmt.Sprintf(`{"kind":%q,"apiVersion":%q,%s`, r.kind, r.WithVersion(r.version).GroupVersion(), item.Raw[1:]))
+}
+
 // pageSize is small for the kinds whose objects may take a megabyte each.
 func pageSize(r resource) string {
 	if r.GroupResource == crdsResource || r.kind == "Secret" || r.kind == "ConfigMap" {
@@ -156,26 +158,29 @@ func pageSize(r resource) string {
 }
 
 func (w *watcher) watch(s *session, r resource) error {
-	body, err := s.client.collection(r, w.namespace).MaxRetries(0).Param("watch", "true").Param("resourceVersion", w.position).
+	through := s.client.watches
+	if r.GroupResource == secretsResource {
+		// A value must be known before anything prints it.
+		through = s.client.prompt
+	}
+	body, err := collection(through, r, w.namespace).MaxRetries(0).Param("watch", "true").Param("resourceVersion", w.position).
 		Param("allowWatchBookmarks", "true").Param("timeoutSeconds", watchSeconds).Stream(s.ctx)
 	if err != nil {
 		return err
 	}
 	defer body.Close()
-	for changes := json.NewDecoderCaseSensitivePreserveInts(body); ; {
-		var change struct {
-			Type   watch.EventType `json:"type"`
-			Object map[string]any  `json:"object"`
-		}
-		if err := changes.Decode(&change); err != nil {
+	for changes := bufio.NewReader(body); ; {
+		// The API server writes each change on one line.
+		change, err := changes.ReadString('\n')
+		if err != nil {
 			return err
 		}
-		object := &unstructured.Unstructured{Object: change.Object}
-		if change.Type == watch.Error {
+		typ, object := watch.EventType(gjson.Get(change, "type").Str), gjson.Get(change, "object")
+		if typ == watch.Error || !gjson.Valid(change) {
 			return errWatchFailed
 		}
-		w.position = object.GetResourceVersion()
-		switch change.Type {
+		w.position = stringAt(object, "metadata.resourceVersion")
+		switch typ {
 		case watch.Added, watch.Modified:
 			w.observe(s, r, object)
 		case watch.Deleted:
@@ -185,45 +190,43 @@ func (w *watcher) watch(s *session, r resource) error {
 }
 
 // observe records an object's state, if that is new.
-func (w *watcher) observe(s *session, r resource, object *unstructured.Unstructured) recording.Subject {
-	subject := recording.Subject{Kind: r.kind, Group: r.Group, Namespace: object.GetNamespace(), Name: object.GetName()}
-	trim(object.Object, subject)
-	now := state{uid: string(object.GetUID()), fingerprint: fingerprint(object.Object), at: time.Now()}
+func (w *watcher) observe(s *session, r resource, object gjson.Result) recording.Subject {
+	metadata := object.Get("metadata")
+	subject := recording.Subject{Kind: r.kind, Group: r.Group, Namespace: stringAt(metadata, "namespace"), Name: stringAt(metadata, "name")}
+	uid := stringAt(metadata, "uid")
 	before, known := w.known[subject]
-	if known && before.uid != now.uid {
+	if known && before.uid != uid {
 		w.forget(s, r, subject)
-		now.at = time.Now()
 	}
+	now := state{uid: uid, at: time.Now()}
+	if r.GroupResource == secretsResource {
+		s.secrets.learnData(object)
+	}
+	if !known && r.GroupResource != eventsResource {
+		s.secrets.allowName(subject.Name)
+	}
+	record := recording.Record{Time: now.at, Type: recording.Object, Cluster: s.name, Subject: subject.String()}
+	record.Body, now.fingerprint = s.secrets.encode(object, subject)
 	renewalDue := r.kind == "Lease" && subject.Namespace != "kube-node-lease" && now.at.Sub(before.at) >= leaseInterval
 	if known && before.fingerprint == now.fingerprint && !renewalDue {
 		return subject
 	}
 	w.known[subject] = now
 
-	record := recording.Record{Time: now.at, Type: recording.Object, Cluster: s.name, Subject: subject.String()}
-	if object.GetDeletionTimestamp() != nil {
+	if isDeleting(object) {
 		record.Type = recording.Deleting
 	}
 	switch r.GroupResource {
 	case eventsResource:
 		record.Type = recording.Event
 	case secretsResource:
-		s.secrets.learnData(object.Object)
-		s.followWorkload(object)
+		s.followWorkload(object, subject)
 	case podsResource:
-		s.followLogs(object)
+		s.followLogs(object, subject, uid)
 	case crdsResource:
-		s.watchDefined(object.Object)
+		s.watchDefined(object)
 	case apisResource:
 		s.rediscover.raise()
-	}
-	if !known && record.Type != recording.Event {
-		s.secrets.allowName(subject.Name)
-	}
-	var err error
-	if record.Body, err = s.secrets.encode(object.Object); err != nil {
-		s.gap(s.name, "`%s` could not be recorded: %v.", record.Subject, err)
-		return subject
 	}
 	s.file.add(record)
 	return subject

@@ -4,24 +4,26 @@ import (
 	"encoding/base64"
 	"errors"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"github.com/tidwall/gjson"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/recording"
 )
 
 // followWorkload records the cluster that a Secret gives access to, if it is the kubeconfig that Cluster API writes for one.
-func (c *cluster) followWorkload(secret *unstructured.Unstructured) {
-	name := secret.GetLabels()["cluster.x-k8s.io/cluster-name"]
-	if !c.options.WorkloadClusters || name == "" || secret.GetName() != name+"-kubeconfig" {
+func (c *cluster) followWorkload(secret gjson.Result, subject recording.Subject) {
+	name := stringAt(secret, `metadata.labels.cluster\.x-k8s\.io/cluster-name`)
+	if !c.options.WorkloadClusters || name == "" || subject.Name != name+"-kubeconfig" {
 		return
 	}
-	access, err := workloadAccess(name, stringAt(secret.Object, "data", "value"))
+	access, err := workloadAccess(name, stringAt(secret, "data.value"))
 	if err != nil {
 		c.gap(c.name, "The workload cluster `%s` was not recorded: %v.", name, err)
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.workloads[secret.GetNamespace()+"/"+secret.GetName()] = c.follow(access, func() {})
+	c.workloads[subject.Namespace+"/"+subject.Name] = c.follow(access, func() {})
 }
 
 // workloadAccess takes only a kubeconfig that is complete in itself.
