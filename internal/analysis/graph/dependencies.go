@@ -45,6 +45,9 @@ func (g *Graph) Dependencies(o *Object) []*Object {
 
 // Called lists the Services that a Pod's environment, arguments or logged errors name.
 func (g *Graph) Called(pod *Object) []*Object {
+	if found, known := g.called[pod]; known {
+		return slices.Clone(found)
+	}
 	var settings []string
 	for _, container := range slices.Concat(pod.Items("spec", "initContainers"), pod.Items("spec", "containers")) {
 		for _, variable := range container.Items("env") {
@@ -59,7 +62,8 @@ func (g *Graph) Called(pod *Object) []*Object {
 		found = append(found, g.servicesIn(podSetting{pod.Cluster, pod.Namespace, setting})...)
 	}
 	found = append(found, g.unreachableServices(pod)...)
-	return slices.DeleteFunc(found, func(o *Object) bool { return o == nil || slices.Contains(g.Backends(o), pod) })
+	g.called[pod] = slices.DeleteFunc(found, func(o *Object) bool { return o == nil || slices.Contains(g.Backends(o), pod) })
+	return slices.Clone(g.called[pod])
 }
 
 // podSetting is a value from a Pod's spec. Many Pods have the same.

@@ -32,6 +32,7 @@ type Graph struct {
 	names     map[*evidence.Cluster]*nameIndex
 	operators map[operatorKey]*operators
 	services  map[podSetting][]*Object
+	called    map[*Object][]*Object
 	// troubleOperators is nil until it is needed.
 	troubleOperators map[*Object]bool
 
@@ -44,7 +45,7 @@ type Graph struct {
 func New(ctx context.Context, snapshot *evidence.Snapshot, now time.Time, kinds Kinds) *Graph {
 	g := &Graph{
 		Health: health.New(snapshot, now), Index: loglines.New(snapshot),
-		madeOf: map[*Object][]*Object{}, services: map[podSetting][]*Object{},
+		madeOf: map[*Object][]*Object{}, services: map[podSetting][]*Object{}, called: map[*Object][]*Object{},
 		blockers: map[*Object][]*Object{}, below: map[*Object]map[*Object]*Object{}, isRoot: map[*Object]bool{},
 		rendered: map[evidence.Key][]*Object{}, names: map[*evidence.Cluster]*nameIndex{}, operators: map[operatorKey]*operators{},
 		errors: map[*Object][]health.Statement{}, logged: map[*Object][]health.Statement{}, noted: map[*Object][]*Object{},
