@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
@@ -27,7 +26,6 @@ type digester struct {
 	// perSnapshot is each snapshot's part of maxDigested.
 	perSnapshot int
 	made        map[excerpt]*logs.Digest
-	buffer      []byte
 }
 
 // excerpt is the first lines of a run's log.
@@ -40,11 +38,9 @@ type excerpt struct {
 func (d *digester) digest(e excerpt, limit int) *logs.Digest {
 	if d.made[e] == nil {
 		head := min(e.lines, headLines)
-		for _, part := range [...][]entry{e.run.lines[:head], e.run.lines[max(head, e.lines-limit):e.lines]} {
-			for _, line := range part {
-				d.buffer = append(line.time.AppendFormat(d.buffer[:0], time.RFC3339Nano), ' ')
-				d.buffer = append(d.buffer, line.body...)
-				d.builder.Add(line.line, d.buffer)
+		for _, part := range [...][2]int{{0, head}, {max(head, e.lines-limit), e.lines}} {
+			for number, line := range e.run.between(part[0], part[1]) {
+				d.builder.Add(number, line)
 			}
 		}
 		d.made[e] = d.builder.Finish()
@@ -83,11 +79,11 @@ func (r *Recording) addLogs(to *evidence.Cluster, c *cluster, w window, digests 
 		if pod == nil || run.opened.After(w.end) {
 			continue
 		}
-		e := excerpt{run, countUntil(run.lines, w.end)}
+		e := excerpt{run, run.countUntil(w.end)}
 		container := Source{Namespace: source.Namespace, Pod: source.Pod, Container: source.Container}
 		ownRun := strings.HasPrefix(pod.UID, source.UID)
 		// An earlier Pod of this name matters if it still ran during the test.
-		if taken[container] == maxRuns || !ownRun && (e.lines == 0 || run.lines[e.lines-1].time.Before(w.start)) {
+		if taken[container] == maxRuns || !ownRun && (e.lines == 0 || run.timeOf(e.lines-1).Before(w.start)) {
 			continue
 		}
 		restarts, _ := strconv.Atoi(source.Restarts)

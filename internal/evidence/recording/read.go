@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -19,8 +20,8 @@ const (
 	// maxHeld bounds the memory that a recording takes. One of the default size stays below it.
 	maxHeld = 1536 << 20
 	// entrySize is what a record takes beside its text.
-	entrySize = 64
-	chunkSize = 4 * MaxBody
+	entrySize   = 64
+	longestLine = 4 * MaxBody
 )
 
 // Recording is a recording that has been read.
@@ -67,44 +68,28 @@ type outage struct {
 	until time.Time
 }
 
-// run is the log of one run of a container.
-type run struct {
-	source Source
-	opened time.Time
-	lines  []entry
-}
-
 // Read reads a recording. With an error it also returns what came before that, if anything did.
 func Read(file string, from io.Reader) (*Recording, error) {
 	r := &Recording{file: file, dropped: map[string]time.Time{}}
-	buffer := make([]byte, 0, chunkSize)
-	number, held := 0, 0
-	for {
-		n, err := fill(from, buffer[len(buffer):cap(buffer)])
-		buffer = buffer[:len(buffer)+n]
-		whole := bytes.LastIndexByte(buffer, '\n') + 1
+	lines := bufio.NewReaderSize(from, longestLine)
+	for number, held := 1, 0; ; number++ {
+		data, err := lines.ReadSlice('\n')
 		// A last line counts without its line break, unless the file was cut there. No record fills the buffer.
-		if errors.Is(err, io.EOF) || whole == 0 && err == nil {
-			whole = len(buffer)
+		ended := errors.Is(err, io.EOF)
+		if err != nil && !ended && !errors.Is(err, bufio.ErrBufferFull) {
+			return r, err
 		}
-		for line := range strings.Lines(validText(buffer[:whole])) {
-			line = strings.TrimRight(line, "\r\n")
-			if number++; number > 1 {
-				r.add(number, line)
-			} else if format := strings.TrimPrefix(line, magic); format != version {
-				return nil, fmt.Errorf("it is a recording of format %.20q, and this flaketriage reads format %s; use a newer one",
-					format, version)
-			}
+		line := bytes.TrimRight(data, "\r\n")
+		if number > 1 {
+			r.add(number, line)
+		} else if format := strings.TrimPrefix(string(line), magic); format != version {
+			return nil, fmt.Errorf("it is a recording of format %.20q, and this flaketriage reads format %s; use a newer one", format, version)
 		}
-		buffer = buffer[:copy(buffer, buffer[whole:])]
-		if held += whole; held+number*entrySize > maxHeld {
-			err = archive.LimitError(fmt.Sprintf("its records take more than %d MiB of memory", maxHeld>>20))
-		}
-		if errors.Is(err, io.EOF) {
+		if ended {
 			return r, nil
 		}
-		if err != nil {
-			return r, err
+		if held += len(data) + entrySize; held > maxHeld {
+			return r, archive.LimitError(fmt.Sprintf("its records take more than %d MiB", maxHeld>>20))
 		}
 	}
 }
@@ -117,25 +102,29 @@ func validText(data []byte) string {
 	return string(bytes.ToValidUTF8(data, []byte("\uFFFD")))
 }
 
-// fill is io.ReadFull, except that it keeps a stream that ended apart from one that was cut off.
-func fill(from io.Reader, buffer []byte) (n int, err error) {
-	for n < len(buffer) && err == nil {
-		var got int
-		got, err = from.Read(buffer[n:])
-		n += got
+// cutBody parts a line after its fourth tab.
+func cutBody(line []byte) (head, body []byte) {
+	body = line
+	for range 4 {
+		_, body, _ = bytes.Cut(body, []byte("\t"))
 	}
-	return n, err
+	return line[:len(line)-len(body)], body
 }
 
-func (r *Recording) add(number int, line string) {
-	record, ok := Parse(line)
+func (r *Recording) add(number int, line []byte) {
+	head, body := cutBody(line)
+	record, ok := Parse(validText(head))
 	if !ok {
-		if line != "" {
+		if len(line) > 0 {
 			r.unreadable++
 		}
 		return
 	}
-	e := entry{time: record.Time, line: number, body: record.Body}
+	e := entry{time: record.Time, line: number}
+	// A log's text is copied once, by its run.
+	if record.Type != Log {
+		e.body = validText(body)
+	}
 	if r.last = evidence.Latest(r.last, e.time); record.Type != Log && record.Type != Dropped {
 		r.first = evidence.Earliest(r.first, e.time)
 	}
@@ -154,7 +143,7 @@ func (r *Recording) add(number int, line string) {
 		r.dropped[record.Subject] = evidence.Latest(r.dropped[record.Subject], e.time)
 	default:
 		if record.Cluster != "" {
-			r.cluster(record.Cluster).add(record, e)
+			r.cluster(record.Cluster).add(record, e, head, body)
 		}
 	}
 }
@@ -176,7 +165,7 @@ func (r *Recording) cluster(name string) *cluster {
 	return c
 }
 
-func (c *cluster) add(record Record, e entry) {
+func (c *cluster) add(record Record, e entry, head, body []byte) {
 	if record.Type != Log {
 		c.up = evidence.Earliest(c.up, e.time)
 	}
@@ -210,7 +199,8 @@ func (c *cluster) add(record Record, e entry) {
 			c.runs[record.Subject] = log
 		}
 		if log.opened = evidence.Earliest(log.opened, e.time); record.Type == Log {
-			log.lines = append(log.lines, e)
+			stamp, _, _ := bytes.Cut(head, []byte("\t"))
+			log.add(e, stamp, body)
 		}
 	}
 }
