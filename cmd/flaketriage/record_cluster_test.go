@@ -39,6 +39,7 @@ func TestRecordACluster(t *testing.T) {
 	c := testCluster{server, kubelet}
 	t.Run("changes", c.recordsChangesAndNoHeartbeats)
 	t.Run("secrets", c.writesNoSecret)
+	t.Run("credential plugins", c.usesACredentialPlugin)
 	t.Run("forbidden kinds", c.forbiddenKindsAreAGap)
 	t.Run("workload clusters", c.followsWorkloadClusters)
 	t.Run("kill", c.aKilledRecorderLeavesARecording)
@@ -127,6 +128,20 @@ func (c testCluster) writesNoSecret(t *testing.T) {
 	}
 	c.Remove(shop + "/pods/holder")
 	c.Remove(shop + "/pods/talker")
+}
+
+// usesACredentialPlugin has a plugin that fails until the user logs in.
+func (c testCluster) usesACredentialPlugin(t *testing.T) {
+	const plugin = `exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: cat, args: [login]}, as-uid:`
+	r := newRecordingRun(t, "sh").write("kubeconfig", strings.Replace(controlplane.Kubeconfig(c.URL, ""), "token:", plugin, 1)).start()
+	r.say("sleep 3; echo waited").await(`\twaited\n`)
+	r.write("login", `{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential",
+		"status": {"token": "`+controlplane.AdminToken+`"}}`).await(`\tup\t`)
+	r.say("echo using " + controlplane.AdminToken + "; exit 0").wantStatus(0)
+	r.wantCount(`\tusing \[REDACTED\]\n`, 1)
+	if runs := strings.Count(r.read("stderr"), "\n"); runs == 0 || runs > 6 {
+		t.Errorf("the plugin failed %d times", runs)
+	}
 }
 
 func (c testCluster) forbiddenKindsAreAGap(t *testing.T) {

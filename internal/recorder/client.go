@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -34,12 +36,24 @@ func (r *Recorder) newClient(access *access) (*client, error) {
 		// The terminal is the command's.
 		config.ExecProvider.StdinUnavailable = true
 	}
-	r.secrets.learn(config.BearerToken)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return tokenLearner{next, r.secrets} })
 	r.secrets.learn(config.Password)
 	prompt, promptErr := pacedClient(*config, 0)
 	watches, watchesErr := pacedClient(*config, watchPace)
 	logs, logsErr := pacedClient(*config, logPace)
 	return &client{prompt: prompt, watches: watches, logs: logs, access: access}, cmp.Or(promptErr, watchesErr, logsErr)
+}
+
+// tokenLearner has each token masked that the recorder sends, also one from a plugin or from a file that is renewed.
+type tokenLearner struct {
+	next    http.RoundTripper
+	secrets *secrets
+}
+
+func (l tokenLearner) RoundTrip(request *http.Request) (*http.Response, error) {
+	_, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	l.secrets.learn(token)
+	return l.next.RoundTrip(request)
 }
 
 // get reads the JSON at a path, in one attempt.
@@ -88,6 +102,11 @@ func (c *client) probe(ctx context.Context) (identity string, err error) {
 		return "", errors.New("no answer within " + probeLimit.String() + " (context deadline exceeded)")
 	}
 	return stringAt(namespace, "metadata.uid"), plainError(err)
+}
+
+// isPluginFailure reports whether a credential plugin failed, or gave what the API server refuses. Each request then runs it again.
+func (a *access) isPluginFailure(err error) bool {
+	return a.config.ExecProvider != nil && (apierrors.IsUnauthorized(err) || strings.Contains(err.Error(), "getting credentials"))
 }
 
 // plainError leaves out the address of the recorder's own request, which says nothing about the fault.

@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"encoding/base64"
 	"maps"
 	"strings"
 	"testing"
@@ -64,6 +65,20 @@ func TestKnownValuesSpareWordsAndNames(t *testing.T) {
 	got := s.text("postgres redis-master shop-replica tr0ub4dor&3-longer /home/Runner 1/work refs/heads/main abc-def-ghi")
 	if want := "postgres redis-master shop-replica [REDACTED] /home/Runner 1/work refs/heads/main [REDACTED]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestASecretIsKnownHoweverItIsPrinted(t *testing.T) {
+	const binary = "/wABAgMEBQYHCAk="
+	file := base64.StdEncoding.EncodeToString([]byte("kind: Config\nrecovery-code-17\nrecovery-code-42\n"))
+	s := newSecrets()
+	s.learnData(gjson.Parse(`{"data":{"seed":"` + binary + `","codes":"` + file + `"}}`))
+	for line, want := range map[string]string{
+		"  seed: " + binary: "  seed: [REDACTED]", "recovery-code-42": "[REDACTED]", "kind: Config": "kind: Config",
+	} {
+		if got := s.text(line); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

@@ -49,6 +49,14 @@ func (s *secrets) learn(value string) {
 	if len(value) < shortestSecret || len(value) > longestSecret || plainValue.MatchString(value) {
 		return
 	}
+	if strings.Contains(value, "\n") {
+		// Output is recorded line by line. Most lines of a file are settings, which ordinary text repeats.
+		for line := range strings.SplitSeq(value, "\n") {
+			if len(strings.Fields(line)) == 1 && strings.ContainsAny(line, "0123456789") {
+				s.learn(line)
+			}
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.names[value] {
@@ -73,6 +81,10 @@ func (s *secrets) learnData(secret gjson.Result) {
 		}
 		if value, err := base64.StdEncoding.DecodeString(encoded.Str); err == nil {
 			s.learn(string(value))
+		}
+		// Redaction knows base64 by its look, unless it is short and holds no text.
+		if redact.Text(encoded.Str) == encoded.Str {
+			s.learn(strings.Clone(encoded.Str))
 		}
 	}
 }

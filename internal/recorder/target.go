@@ -50,6 +50,7 @@ func (r *Recorder) follow(access *access, looked func()) *target {
 func (t *target) update(access *access) {
 	t.access.Store(access)
 	t.disowned.Store(false)
+	t.doubt.raise()
 }
 
 func (t *target) disown() { t.disowned.Store(true) }
@@ -60,7 +61,7 @@ func (t *target) run(looked func()) {
 	defer t.disconnect()
 	defer t.stop()
 	var problem error
-	for {
+	for pluginFailures := 0; ; {
 		asked := time.Now()
 		identity, err := t.probe()
 		if t.ended() {
@@ -69,10 +70,16 @@ func (t *target) run(looked func()) {
 		interval := probeInterval
 		if problem = err; err == nil {
 			t.answered(identity, looked)
+			pluginFailures = 0
 		} else {
 			looked()
 			t.failed(asked, err)
 			interval = retryInterval
+			if t.access.Load().isPluginFailure(err) {
+				// The plugin prints among the tests' output, and may call a provider that locks an account.
+				pluginFailures++
+				interval = backoff(2 * pluginFailures)
+			}
 		}
 		if err != nil && t.disowned.Load() {
 			t.leave("It was deleted: it does not answer, and its kubeconfig is gone.")

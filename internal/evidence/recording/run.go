@@ -13,6 +13,7 @@ import (
 // packedLines is how many lines of a log are compressed together.
 const packedLines = 256
 
+// buffers holds room for a block at its largest.
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // run is the log of one run of a container. Logs are most of a long recording, so their text is held compressed.
