@@ -61,7 +61,7 @@ func (r *containerRun) record(s *session) {
 		if err == nil && status == nil {
 			return
 		}
-		followed := false
+		followed, ending := false, s.nextEnding()
 		if err == nil {
 			followed, err = r.read(s, *status)
 		}
@@ -82,21 +82,24 @@ func (r *containerRun) record(s *session) {
 			pause(s.ctx, time.Second, r.changed)
 		default:
 			failures = 0
-			r.awaitPoll(s)
+			r.awaitPoll(s, ending)
 		}
 	}
 }
 
-func (r *containerRun) awaitPoll(s *session) {
+// nextEnding returns what tells of the recording's end, or nil if that has begun already.
+func (r *Recorder) nextEnding() <-chan struct{} {
+	select {
+	case <-r.ending:
+		return nil
+	default:
+		return r.ending
+	}
+}
+
+func (r *containerRun) awaitPoll(s *session, ending <-chan struct{}) {
 	s.streams.polled.Add(1)
 	defer s.streams.polled.Add(-1)
-	ending := s.ending
-	select {
-	case <-ending:
-		// The last poll has been made.
-		ending = nil
-	default:
-	}
 	select {
 	case <-s.ctx.Done():
 	case <-ending:
@@ -135,6 +138,9 @@ func (r *containerRun) read(s *session, status runStatus) (followed bool, err er
 	if followed {
 		defer s.streams.release()
 		request.Param("follow", "true")
+	} else {
+		s.streams.fetching.Add(1)
+		defer s.streams.fetching.Add(-1)
 	}
 	if status.previous {
 		request.Param("previous", "true")

@@ -110,9 +110,9 @@ const (
 	maxOldStreams = 16
 )
 
-// streamBudget counts the logs that are followed, and those that wait for their next poll, in all clusters.
+// streamBudget counts the logs that are followed, that wait for their next poll, and that are being fetched, in all clusters.
 type streamBudget struct {
-	streams, polled atomic.Int32
+	streams, polled, fetching atomic.Int32
 }
 
 func (b *streamBudget) take(old bool) bool {

@@ -20,7 +20,7 @@ const (
 	firstLookLimit = 5 * time.Second
 	// lastLook is the time for changes and log lines that are on their way when the recording ends.
 	lastLook = 300 * time.Millisecond
-	// stopLimit bounds the wait for requests that ignore their cancellation, as a credential plugin's do.
+	// stopLimit bounds the wait for the last logs, and for requests that ignore their cancellation, as a credential plugin's do.
 	stopLimit = 2 * time.Second
 )
 
@@ -110,6 +110,10 @@ func (r *Recorder) Stop() (Summary, error) {
 	close(r.ending)
 	if r.clusters() > 0 {
 		time.Sleep(lastLook)
+	}
+	// Each polled log is read once more, which a busy API server takes longer over.
+	for began := time.Now(); r.streams.fetching.Load() > 0 && time.Since(began) < stopLimit; {
+		time.Sleep(logPace)
 	}
 	r.cancel()
 	stopped := make(chan struct{})
