@@ -44,6 +44,10 @@ var (
 // secrecyOf judges a key, flag or variable by how its name ends: "adminPassword" holds a secret, "passwordFile" does not.
 func secrecyOf(name string) secrecy {
 	word := squash(name)
+	// Most colons in a log are those of a time.
+	if word == "" {
+		return public
+	}
 	for _, ending := range encodingEndings {
 		word = strings.TrimSuffix(word, ending)
 	}
@@ -107,10 +111,9 @@ func isPlaceholder(value string) bool {
 
 // keeps reports whether a value may be shown under a name of this secrecy.
 func (s secrecy) keeps(value string) bool {
-	return s == public || isPlaceholder(value) || filePath.MatchString(value) ||
+	return s == public || s == secretIfGenerated && !looksGenerated(value) || isPlaceholder(value) || filePath.MatchString(value) ||
 		s == secretOrReference && userOfPair.MatchString(value) ||
-		s == secretOrReference && reference.MatchString(value) && !uuid.MatchString(value) ||
-		s == secretIfGenerated && !looksGenerated(value)
+		s == secretOrReference && reference.MatchString(value) && !uuid.MatchString(value)
 }
 
 // looksGenerated reports whether a word mixes letters and digits as no name, path, time, version or sentence does.

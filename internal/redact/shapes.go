@@ -76,7 +76,7 @@ var shapes = []shape{
 	{hints: []string{"@"}, pattern: lazyregexp.New(`(?:^|[\s"'=])\w+:([^\s/:"'@]+)@[\w.-]+:\d{2,5}\b`)},
 	// Signed URLs.
 	{
-		hints:   []string{"sig=", "signature=", "key=", "hmac=", "verify=", "jwt="},
+		hints:   []string{"sig=", "signature=", "?key=", "&key=", "~key=", ";key=", "26key=", "hmac=", "verify=", "jwt="},
 		pattern: lazyregexp.New(`(?i)(?:[?&~]|&amp;|\\u0026)(?:sig|[\w-]*signature|key|hmac|verify|jwt)=([^\s&"'\\]+)`),
 	},
 	// Commands that take a password in a way of their own.
