@@ -37,10 +37,10 @@ func AddTo(report *evidence.Report, recordings []*Recording, patterns *logs.Patt
 		report.Gaps = append(report.Gaps, fmt.Sprintf("Only the first %d failed tests were looked up in the recording.", maxSnapshots))
 		failed = failed[:maxSnapshots]
 	}
-	digests := &digester{builder: builder, perSnapshot: maxDigested / max(len(failed), len(recordings)), made: map[excerpt]*logs.Digest{}}
+	own := snapshotsOf(failed, recordings, patterns)
 	var snapshots []*evidence.Snapshot
 	for _, test := range failed {
-		if snapshot := snapshotOf(test, recordings, digests); snapshot != nil {
+		if snapshot := own[test]; snapshot != nil {
 			borrow(snapshot, report, test)
 			snapshots = append(snapshots, snapshot)
 		}
@@ -50,7 +50,7 @@ func AddTo(report *evidence.Report, recordings []*Recording, patterns *logs.Patt
 		if len(failed) > 0 {
 			continue
 		}
-		if snapshot := r.snapshot(r.windowOf(&testlog.Test{Step: true}), digests); snapshot != nil {
+		if snapshot := r.snapshot(r.windowOf(&testlog.Test{Step: true}), patterns); snapshot != nil {
 			snapshots = append(snapshots, snapshot)
 		}
 	}
@@ -70,19 +70,28 @@ func (r *Recording) addResults(report *evidence.Report, builder *logs.Builder) {
 	report.Gaps = append(report.Gaps, result.Gaps...)
 }
 
-// snapshotOf returns the clusters as they were when a test failed, or nil. It corrects the test's times by what was recorded.
-func snapshotOf(test *testlog.Test, recordings []*Recording, digests *digester) *evidence.Snapshot {
-	r := recordingOf(test, recordings)
-	if r == nil {
-		return nil
+// snapshotsOf returns the clusters as they were when each test failed. It corrects the tests' times by what was recorded.
+func snapshotsOf(tests []*testlog.Test, recordings []*Recording, patterns *logs.Patterns) map[*testlog.Test]*evidence.Snapshot {
+	type failure struct {
+		window
+		test *testlog.Test
+		in   *Recording
 	}
-	w := r.windowOf(test)
-	snapshot := r.snapshot(w, digests)
-	if snapshot != nil {
-		snapshot.Test = test.Name
-		test.Start, test.End = w.start, w.end
+	var failures []failure
+	for _, test := range tests {
+		if r := recordingOf(test, recordings); r != nil {
+			failures = append(failures, failure{r.windowOf(test), test, r})
+		}
 	}
-	return snapshot
+	slices.SortStableFunc(failures, func(a, b failure) int { return a.end.Compare(b.end) })
+	snapshots := map[*testlog.Test]*evidence.Snapshot{}
+	for _, f := range failures {
+		if snapshot := f.in.snapshot(f.window, patterns); snapshot != nil {
+			snapshot.Test, snapshots[f.test] = f.test.Name, snapshot
+			f.test.Start, f.test.End = f.start, f.end
+		}
+	}
+	return snapshots
 }
 
 // recordingOf returns the recording in which a test ran, or nil.

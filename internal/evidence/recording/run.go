@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/s2"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
 
 // packedLines is how many lines of a log are compressed together.
@@ -24,6 +26,11 @@ type run struct {
 	// packed holds the text in blocks, and open what comes after them. Each line begins with its time, as the kubelet's do.
 	packed [][]byte
 	open   []byte
+
+	// builder has read the first lines, as many as digested says, and digest is what it made of them.
+	builder  *logs.Builder
+	digested int
+	digest   *logs.Digest
 }
 
 // logLine has no pointer, which spares the garbage collector.

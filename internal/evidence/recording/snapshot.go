@@ -10,6 +10,7 @@ import (
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/lazyyaml"
+	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 )
 
 // snapshot returns the clusters as they were at the end of a window, or nil if there was none.
-func (r *Recording) snapshot(w window, digests *digester) *evidence.Snapshot {
+func (r *Recording) snapshot(w window, patterns *logs.Patterns) *evidence.Snapshot {
 	present := slices.DeleteFunc(slices.Clone(r.clusters), func(c *cluster) bool { return c.up.After(w.end) || len(c.histories) == 0 })
 	if current := slices.DeleteFunc(slices.Clone(present), func(c *cluster) bool { return c.hasLeft(w.end) }); len(current) > 0 {
 		present = current
@@ -44,7 +45,7 @@ func (r *Recording) snapshot(w window, digests *digester) *evidence.Snapshot {
 	}
 	snapshot.Link()
 	for i, c := range present {
-		r.addLogs(built[i], c, w, digests)
+		r.addLogs(built[i], c, w, patterns)
 	}
 	snapshot.SettleTime(w.end)
 	return snapshot
