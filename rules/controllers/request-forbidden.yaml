@@ -9,5 +9,8 @@ when:
     otherwise: The request was not authenticated at all.
 summary: '`{{match.groups.user}}` lacks a permission that {{self}} needs.'
 key: '{{match.groups.verb}} {{match.groups.resource}}'
+passed:
+  class: flake
+  remedy: Rerun. To fix it, wait until `kubectl auth can-i` says yes before using a new binding.
 unlike: [api-not-ready]
 remedy: Grant the permission that the message names, or make the request as an account that has it.

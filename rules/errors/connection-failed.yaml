@@ -2,7 +2,7 @@ id: connection-failed
 title: A connection was refused or broke
 class: undetermined
 about: A server that is starting and an address that is wrong fail in the same words. Only what happened next tells them apart.
-error: '(?i)connection (refused|reset by peer|timed out)|no route to host|i/o timeout|no endpoints available|Failed to connect to|Empty reply from server|": EOF|error dialing backend|lost connection to pod|unable to upgrade connection'
+error: '(?i)connection (refused|reset by peer|timed out)|ECONN(REFUSED|RESET)|no healthy upstream|upstream connect error|no route to host|i/o timeout|no endpoints available|Failed to connect to|Empty reply from server|": EOF|lost connection to pod|unable to upgrade connection'
 when:
   - check: '!match.text.matches("^(Unhealthy|Failed(CreatePodSandBox)?): ") && !recovered(self).found'
     otherwise: It is the kubelet's own probe or pull, or the Pod has recovered.

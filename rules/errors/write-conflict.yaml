@@ -4,7 +4,8 @@ class: flake
 about: >-
   Someone else, usually a controller, wrote the object between a read and a write. A writer that keeps sending a stale or fixed
   `resourceVersion` fails every time.
-error: the object has been modified; please apply|Operation cannot be fulfilled on resourcequotas
+error: >-
+  the object has been modified; please apply|Operation cannot be fulfilled on resourcequotas|Precondition failed: UID in precondition
 when:
   - check: self.kind == "Test" || match.count >= 5
     otherwise: Controllers meet a conflict now and then, and retry.

@@ -13,12 +13,13 @@ let:
   alone: size(items(field(self, "spec.containers"))) == 1 && field(self, "spec.hostNetwork").text != "true"
   callsItself: alone && words.text.matches(r'dial tcp (127\.0\.0\.1|\[::1\]|localhost):\d+.*refused')
   attempts: 'container(self).count + (owner(self).kind == "Job" ? size(siblings(self).filter(pod, trouble(pod).reason == "Crashed")) : 0)'
+  repeats: attempts >= 2 || owner(self).kind == "Job" && trouble(owner(self)).status == "failing" || said(self, "CrashLoopBackOff|Back-off restarting").found
 when:
   - check: trouble(self).reason == "Crashed" && trouble(self).status == "failing" && death.number != 0 && death.number != 137 && death.number != 143
     says: The container exits with an error
     quote: death
     otherwise: No container keeps exiting with an error of its own.
-  - check: (attempts >= 2 || owner(self).kind == "Job" && trouble(owner(self)).status == "failing" || said(self, "CrashLoopBackOff|Back-off restarting").found) && death.lasted < duration("90s")
+  - check: (repeats || !owner(self).found && field(self, "status.phase").text == "Failed" && missing(self, "It ran only once, so nothing shows that it fails every time.")) && death.lasted < duration("90s")
     otherwise: The container has not failed repeatedly, or ran for a good while first.
   - check: size(blockers(self)) == 0 && !said(self, "failed (liveness|startup) probe").found
     otherwise: It is killed by a probe, or waits for something else that is broken.

@@ -26,7 +26,7 @@ var courses = []function{
 			return factsOf(c.Graph.Logged(o), func(s health.Statement) *Fact { return c.firstMatch(o, anything, []health.Statement{s}) })
 		}),
 	{"mayPass(fact)", []*types.Type{FactType}, types.BoolType, "Whether its words are those of an error that can pass by itself: a timeout, a refusal, a wait.",
-		func(args ...ref.Val) ref.Val { return types.Bool(mayPass.MatchString(args[0].(*Fact).Text)) }},
+		func(args ...ref.Val) ref.Val { return types.Bool(health.MayPass(args[0].(*Fact).Text)) }},
 	about("recovered(object)", FactType, "What shows that the trouble which it had during the test has passed.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		if trouble := c.Graph.Trouble(o); trouble != nil {
 			return c.quoted(trouble.Ended)
@@ -34,10 +34,6 @@ var courses = []function{
 		return c.absent()
 	}),
 }
-
-var mayPass = regexp.MustCompile(`(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|bad address|reset by peer|EOF\b|` +
-	`broken pipe|closed|(unable to|could not|cannot|can't|failed to) connect|too many|rate limit|throttl|\b(429|50[0234])\b|etcdserver|` +
-	`leader ?election|renew lease|stopped leading|not (yet )?(ready|available)|waiting|already|conflict|in progress|in use|busy|try again|temporar`)
 
 var anything = regexp.MustCompile(``)
 

@@ -134,7 +134,7 @@ func lookup(node *lazyyaml.Node, path string) *lazyyaml.Node {
 
 func (c *Context) field(node *lazyyaml.Node) *Fact {
 	fact := c.quoted(evidence.QuoteOf(node).At(node.Time(), "field"))
-	fact.Text, fact.number, fact.node = node.Str(), quantity(node.Str()), node
+	fact.Text, fact.number, fact.node = node.Str(), normalize.Quantity(node.Str()), node
 	return fact
 }
 
@@ -143,14 +143,6 @@ func (f *Fact) maskAfter(neighbour string) {
 	if f.Text != "" && redact.Text(neighbour+f.Text) != neighbour+redact.Text(f.Text) {
 		f.Quote.Text, f.Text = strings.ReplaceAll(f.Quote.Text, f.Text, redact.Mask), redact.Mask
 	}
-}
-
-var units = map[string]float64{"": 1, "m": 1e-3, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}
-
-func quantity(text string) float64 {
-	digits := strings.TrimRight(text, "mkKMGTi")
-	number, _ := strconv.ParseFloat(digits, 64)
-	return number * units[text[len(digits):]]
 }
 
 func (c *Context) trouble(o *evidence.Object, trouble *health.Trouble) *Fact {

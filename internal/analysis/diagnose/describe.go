@@ -40,6 +40,8 @@ func (s *suspect) unprovedSummary() string {
 	summary := code(s.finding.Self.String()) + " fits this"
 	if said, found := s.finding.Match(); found {
 		summary += ", with " + code(excerpt(said.Text, said.Quote.Focus, maxWhy))
+	} else if self := s.finding.Self.Object; self != nil && s.Graph.Trouble(self) != nil {
+		summary = strings.TrimSuffix(s.stateSummary(self), ".")
 	}
 	for _, result := range s.finding.When {
 		if result.Truth == rule.Unknown && len(result.Gaps) > 0 {
@@ -74,22 +76,29 @@ func (s *suspect) errorSummary() string {
 	return summary + "."
 }
 
+// stateSummary says what is wrong with an object, and what its logs add.
+func (s *suspect) stateSummary(o *object) string {
+	trouble, logged := s.Graph.Trouble(o), s.Graph.Logged(o)
+	summary := code(o.String()) + " " + predicate(trouble.Why) + "."
+	switch line, found := s.Graph.ErrorLine(o); {
+	case trouble.Reason == health.LogsErrors:
+	case trouble.Reason == "Crashed" && found:
+		summary += " Its last words are " + code(excerpt(logs.Message(line.Text), "", maxWhy)) + "."
+	case len(logged) > 0 && trouble.Reason != "ReconcileError":
+		summary += fmt.Sprintf(" %s logs %s.", code(logged[0].Speaker.String()), code(excerpt(logged[0].Text, "", maxWhy)))
+	case trouble.Level < health.Failing && !trouble.Over() && s.finding == nil:
+		summary += " Nothing that was collected says why."
+	}
+	return summary
+}
+
 func (s *suspect) describeRoot(cause *verdict.Cause) {
 	root := s.anchors[0]
-	trouble := s.Graph.Trouble(root)
-	cause.Title = fmt.Sprintf("%s %s is in trouble: %s", root.Kind, code(graph.Workload(root)), code(trouble.Reason))
-	cause.Summary = code(root.String()) + " " + predicate(trouble.Why) + "."
+	cause.Title = fmt.Sprintf("%s %s is in trouble: %s", root.Kind, code(graph.Workload(root)), code(s.Graph.Trouble(root).Reason))
+	cause.Summary = s.stateSummary(root)
 	cause.Remedy = "No rule knows this failure. Start from the quoted lines; once it is understood, `flaketriage rules new --from <artifact>` drafts a rule for it."
-	logged := s.Graph.Logged(root)
-	switch line, found := s.Graph.ErrorLine(root); {
-	case s.logsOnly():
+	if s.logsOnly() {
 		cause.Title = fmt.Sprintf("Pod %s logs errors", code(graph.Workload(root)))
-	case trouble.Reason == "Crashed" && found:
-		cause.Summary += " Its last words are " + code(excerpt(logs.Message(line.Text), "", maxWhy)) + "."
-	case len(logged) > 0 && trouble.Reason != "ReconcileError":
-		cause.Summary += fmt.Sprintf(" %s logs %s.", code(logged[0].Speaker.String()), code(excerpt(logged[0].Text, "", maxWhy)))
-	case trouble.Level < health.Failing && !trouble.Over():
-		cause.Summary += " Nothing that was collected says why."
 	}
 	if ring := s.Graph.Cycle(root); len(ring) > 1 && ring[1].Owner != root && root.Owner != ring[len(ring)-1] {
 		cause.Title = fmt.Sprintf("%s %s is in a cycle of dependencies", root.Kind, code(graph.Workload(root)))

@@ -51,7 +51,7 @@ func (d *Diagnoser) Diagnose(ctx context.Context, report *evidence.Report) *verd
 		if ctx.Err() != nil {
 			f.ranked, f.unfinished = nil, true
 		}
-		if !slices.ContainsFunc(f.ranked, func(s *suspect) bool { return s.outcome != verdict.Unknown }) {
+		if f.followsAnother() || !slices.ContainsFunc(f.ranked, func(s *suspect) bool { return s.outcome != verdict.Unknown }) {
 			v.Unexplained = appendNew(v.Unexplained, f.name())
 		}
 		before = f
@@ -68,8 +68,24 @@ func (d *Diagnoser) Diagnose(ctx context.Context, report *evidence.Report) *verd
 	return v
 }
 
-// addCauses writes up the failures' suspects, and returns those that it had room for. Complaints with nothing beneath them follow.
+// addCauses writes up the failures' suspects, and returns those that it had room for. Complaints with nothing beneath them follow,
+// and last of all the steps that failed in the wake of another.
 func addCauses(v *verdict.Verdict, failures []*failure) (shown []*suspect) {
+	own := without(failures, (*failure).followsAnother)
+	shown = addSuspects(v, own)
+	complaints := complaintCauses(own)
+	v.Causes = append(v.Causes, complaints[:min(len(complaints), maxCauses)]...)
+	for _, f := range failures {
+		if f.followsAnother() && len(v.Causes) < maxCauses && f.Test.Complaint.Line.Number > 0 {
+			cause := complaintCause(f.Test)
+			cause.Vague = true
+			v.Causes = append(v.Causes, cause)
+		}
+	}
+	return shown
+}
+
+func addSuspects(v *verdict.Verdict, failures []*failure) (shown []*suspect) {
 	var leading []*suspect
 	for _, f := range failures {
 		leading = append(leading, f.ranked...)
@@ -91,8 +107,6 @@ func addCauses(v *verdict.Verdict, failures []*failure) (shown []*suspect) {
 			v.Unexplained = appendNew(v.Unexplained, s.name())
 		}
 	}
-	complaints := complaintCauses(failures)
-	v.Causes = append(v.Causes, complaints[:min(len(complaints), maxCauses)]...)
 	return shown
 }
 

@@ -152,6 +152,18 @@ func (f *failure) name() string {
 // certain reports whether something is known to have failed.
 func (f *failure) certain() bool { return f.name() != "" }
 
+// followsAnother reports whether the failure is of a brief step that ran after the job had failed. Such steps dump or clean up,
+// and mostly fail for want of what the failed step should have made.
+func (f *failure) followsAnother() bool {
+	const brief = 15 * time.Second
+	if f.Test == nil || !f.Test.Step || f.Test.Start.IsZero() || f.Test.End.Sub(f.Test.Start) > brief {
+		return false
+	}
+	return slices.ContainsFunc(f.Report.Results.Tests, func(t testlog.Test) bool {
+		return t.Failed && !t.Tolerated && t.File == f.Test.File && t.LastLine < f.Test.FirstLine && !t.End.After(f.Test.Start)
+	})
+}
+
 // findStart takes the test's start, or else estimates it from the objects that are still waiting.
 func (f *failure) findStart() {
 	const longestTest, usualTest = time.Hour, 15 * time.Minute

@@ -166,7 +166,7 @@ func (s *suspect) generality() int {
 func (s *suspect) symptomOf(other *suspect) string {
 	// What is only guessed from an error's words displaces nothing that is proved.
 	guess := other.finding.Rule.Error != "" && !other.proved() && s.proved()
-	catchAll := s.finding.Rule.Fallback && s.finding.Rule.Outcome == string(verdict.Suspected) && s.sharesAnchor(other)
+	catchAll := s.finding.Rule.CatchAll() && s.sharesAnchor(other)
 	switch {
 	case other.finding.Truth < s.finding.Truth && (s.finding.Rule.Error == "" || s.proved()) && !catchAll:
 		return ""

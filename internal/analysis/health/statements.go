@@ -2,6 +2,7 @@ package health
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -80,3 +81,10 @@ func since(now, then time.Time) time.Duration {
 	}
 	return now.Sub(then)
 }
+
+var mayPass = regexp.MustCompile(`(?i)refused|time(d)? ?out|deadline|unavailable|unreachable|no route|no such host|bad address|reset by peer|EOF\b|` +
+	`broken pipe|closed|(unable to|could not|cannot|can't|failed to) connect|too many|rate limit|throttl|\b(429|50[0234])\b|etcdserver|` +
+	`leader ?election|renew lease|stopped leading|not (yet )?(ready|available)|waiting|already|conflict|in progress|in use|busy|try again|temporar`)
+
+// MayPass reports whether the words are those of an error that can pass by itself.
+func MayPass(text string) bool { return mayPass.MatchString(text) }

@@ -5,6 +5,7 @@ package normalize
 import (
 	"net"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -75,4 +76,13 @@ func Message(message string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+var units = map[string]float64{"": 1, "m": 1e-3, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}
+
+// Quantity returns the value of a number or a Kubernetes quantity, and 0 for any other text.
+func Quantity(text string) float64 {
+	digits := strings.TrimRight(text, "mkKMGTi")
+	number, _ := strconv.ParseFloat(digits, 64)
+	return number * units[text[len(digits):]]
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/cellib"
+
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -45,9 +47,15 @@ func (f *Finding) Match() (health.Statement, bool) {
 	return f.match.Statement(), true
 }
 
-// Known reports whether a rule names the error.
+// CatchAll reports whether the rule is only a guess, for what no other knows.
+func (r *Rule) CatchAll() bool { return r.Fallback && r.Outcome == string(verdict.Suspected) }
+
+// Known reports whether a rule names the error, should a program in the cluster log it.
 func (s Set) Known(message string) bool {
-	return slices.ContainsFunc(s, func(r *Rule) bool { return r.error != nil && r.Class != Harmless && r.error.MatchString(message) })
+	return slices.ContainsFunc(s, func(r *Rule) bool {
+		onlyTests := len(r.For) == 1 && r.For[0] == cellib.TestKind
+		return r.error != nil && r.Class != Harmless && !onlyTests && !r.CatchAll() && r.error.MatchString(message)
+	})
 }
 
 // Harmless reports whether a rule says that healthy programs log the error too.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
+
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
@@ -97,7 +99,7 @@ func (s *Scope) Resolve(ref testlog.Ref) []*object {
 		}
 		for _, o := range candidates {
 			placed := ref.Namespace == "" || o.Namespace == "" || ref.Namespace == o.Namespace
-			if placed && (ref.Kind == "" || strings.EqualFold(o.Kind, ref.Kind)) && (ref.Name == "" || ref.Name == o.Name) {
+			if placed && (ref.Kind == "" || kinds.Same(ref.Kind, o.Kind)) && (ref.Name == "" || ref.Name == o.Name) {
 				found = append(found, o)
 			}
 		}

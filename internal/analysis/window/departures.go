@@ -1,9 +1,13 @@
 package window
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/analysis/scope"
+	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
@@ -13,21 +17,63 @@ import (
 // grace is how long a Pod may take to stop, unless it asks for more.
 const grace = 30 * time.Second
 
-// passerBy finds the Pod, gone since, that for a moment held the quota or the room which an error is about.
-func (w *Window) passerBy(o *object, message string, at time.Time) Course {
-	for _, cluster := range w.graph.Snapshot.Clusters {
-		for _, pod := range cluster.Uncollected {
-			own := slices.Contains(w.Namespaces(), pod.Namespace)
-			if stopped := stoppedBefore(pod, at); own && stopped != nil && strings.Contains(message, "exceeded quota") {
-				return passed(stopped.Quote(), "A Pod that was on its way out still counted against the quota")
-			}
-			foreign := o != nil && w.Known() && !own && pod.Namespace != o.Namespace
-			if placed := placedAfterWait(pod, at); foreign && placed != nil && strings.Contains(message, "Preempted by") {
-				return passed(placed.Quote(), "A Pod of another namespace takes its place, and is gone again")
-			}
+var overQuota = regexp.MustCompile(`exceeded quota: \S+ requested: [^=]+=([^,\s]+).*limited: [^=]+=([^,\s"\\]+)`)
+
+// quotaFreed finds the Pod, gone since, that for a moment held a quota in which the request would have had room.
+func (w *Window) quotaFreed(message string, at time.Time) Course {
+	match := overQuota.FindStringSubmatch(message)
+	if match == nil || normalize.Quantity(match[1]) > normalize.Quantity(match[2]) {
+		return Course{}
+	}
+	for _, pod := range w.standIns() {
+		if stopped := stoppedBefore(pod, at); stopped != nil && slices.Contains(w.Namespaces(), pod.Namespace) {
+			return passed(stopped.Quote(), "A Pod that was on its way out still counted against the quota")
 		}
 	}
 	return Course{}
+}
+
+// preemptorGone finds the Pod of another namespace, gone since, that took the place of one of the test's.
+func (w *Window) preemptorGone(o *object, message string, at time.Time) Course {
+	if o == nil || !w.Known() || !strings.Contains(message, "Preempted by") {
+		return Course{}
+	}
+	for _, pod := range w.standIns() {
+		foreign := !slices.Contains(w.Namespaces(), pod.Namespace) && pod.Namespace != o.Namespace
+		if placed := placedAfterWait(pod, at); foreign && placed != nil {
+			return passed(placed.Quote(), "A Pod of another namespace takes its place, and is gone again")
+		}
+	}
+	return Course{}
+}
+
+var (
+	cutOff = regexp.MustCompile(`(?i)reset by peer|\bEOF\b|empty reply|lost connection to pod|broken pipe|ECONNRESET`)
+	// tally matches a test that counts failed requests. It is of the very rollout, and a Pod that drops them is at fault.
+	tally = regexp.MustCompile(`(?i)\d+ ?(of|out of|/) ?\d+ \w|\d+ (requests|errors|failures)|downtime|graceful`)
+)
+
+// serverReplaced finds the Pod that was giving way to a newer one just as a call of the test's was cut off.
+func (w *Window) serverReplaced(o *object, message string, at time.Time) Course {
+	const moment = 10 * time.Second
+	if o != nil || w.complaint.Kind != testlog.Called || !cutOff.MatchString(message) || tally.MatchString(w.test.Name+w.complaint.Message) {
+		return Course{}
+	}
+	for _, pod := range w.standIns() {
+		if stopped := w.replaced(pod, at); stopped != nil && at.Sub(stopped.Last) < moment && w.ties.Of(pod) >= scope.Needed {
+			return passed(stopped.Quote(), "`"+pod.String()+"` was just giving way to a newer Pod")
+		}
+	}
+	return Course{}
+}
+
+// standIns lists the objects that are known only from their events or logs.
+func (w *Window) standIns() []*object {
+	var all []*object
+	for _, cluster := range w.graph.Snapshot.Clusters {
+		all = append(all, cluster.Uncollected...)
+	}
+	return all
 }
 
 // stoppedBefore returns the event by which a Pod was told to stop shortly before a time.
@@ -62,9 +108,12 @@ func (w *Window) replaced(pod *object, at time.Time) *evidence.Event {
 	return stopped
 }
 
+// findEvent returns the latest of an object's events that matches, or nil.
 func findEvent(o *object, matches func(*evidence.Event) bool) *evidence.Event {
-	if at := slices.IndexFunc(o.Events, matches); at >= 0 {
-		return o.Events[at]
+	for _, event := range slices.Backward(o.Events) {
+		if matches(event) {
+			return event
+		}
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func (w *Window) noteRestart(pod *object) bool {
 	return true
 }
 
-var removals = []string{"Evicted", "Preempted", "Preempting", "TaintManagerEviction", "EvictedByVPA"}
+var removals = []string{"Evicted", "Preempted", "Preempting", "TaintManagerEviction", "EvictedByVPA", "ScaleDown"}
 
 // noteGone notes the trouble of an object that is known only from its events or its log.
 func (w *Window) noteGone(o *object) {
@@ -153,71 +153,6 @@ func (w *Window) linkRecoveries() {
 		}
 		w.linkOutages(o, trouble)
 	}
-}
-
-// noteUnreadyServers finds the Pods that were not up yet when another Pod gave up on them, or failed a request for want of them.
-func (w *Window) noteUnreadyServers() {
-	for _, client := range slices.Clone(w.graph.Troubled()) {
-		trouble := w.graph.Trouble(client)
-		line, found := trouble.Quote, trouble.Reason == health.LogsErrors
-		if trouble.Reason == "Crashed" && client.Str("status", "phase") == "Failed" {
-			line, found = w.graph.ErrorLine(client)
-			line.Time = cmp.Or(line.Time, trouble.Quote.Time)
-		}
-		if !found || !graph.Unreachable(line.Text) || line.Time.IsZero() || w.Known() && w.ties.Of(client) == scope.None {
-			continue
-		}
-		services := w.graph.Mentioned(client, line.Text)
-		if len(services) == 0 {
-			services = w.graph.Called(client)
-		}
-		for _, service := range services {
-			w.noteUnready(client, w.backends(service), line.Time)
-		}
-		if unresolved.MatchString(line.Text) {
-			w.noteUnready(client, graph.Resolvers(client.Cluster), line.Time)
-		}
-	}
-	if unresolved.MatchString(w.complaint.Error) {
-		for _, cluster := range w.graph.Snapshot.Clusters {
-			w.noteUnready(nil, graph.Resolvers(cluster), w.End)
-		}
-	}
-}
-
-// unresolved matches how a call fails when the cluster's DNS does not answer.
-var unresolved = regexp.MustCompile(`(?i)lookup |bad address|resolve|name resolution|time(d )?out|deadline exceeded`)
-
-// noteUnready notes the servers if none of them was up when a client, or the test if that is nil, called them.
-func (w *Window) noteUnready(client *object, servers []*object, failed time.Time) {
-	if slices.ContainsFunc(servers, func(server *object) bool { return !w.cameUp(server).Time.After(failed) }) {
-		return
-	}
-	for _, server := range servers {
-		up := w.cameUp(server)
-		if trouble := w.graph.Trouble(server); trouble == nil || trouble.Reason == health.LogsErrors {
-			why := fmt.Sprintf("came up %s after it was called", up.Time.Sub(failed).Round(time.Second))
-			w.noteOver(server, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: why, Quote: up, Since: evidence.Earliest(server.Created(), failed), Ended: up})
-		}
-		if client == nil {
-			w.AddTarget(server)
-		} else {
-			w.graph.NoteBlocker(client, server)
-		}
-	}
-}
-
-// cameUp quotes when a Pod that is Ready became so. A table does not say, and the Pod's start is then the nearest time.
-func (w *Window) cameUp(pod *object) evidence.Quote {
-	if ready := w.ready(pod); !ready.Since.IsZero() || !health.PodReady(pod) {
-		return ready.Quote()
-	}
-	for _, event := range slices.Backward(pod.Events) {
-		if event.Reason == "Started" {
-			return event.Quote()
-		}
-	}
-	return evidence.Quote{}
 }
 
 // mayHaveFailedFor keeps a container that died of its own from being put down to what it calls.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
+
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/scope"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -62,7 +64,7 @@ func (w *Window) raise(o *object, trouble health.Trouble) {
 
 // isAwaited tells the object of the wait from those that the complaint only mentions.
 func (w *Window) isAwaited(o *object) bool {
-	return len(w.complaint.Targets) > 0 && strings.EqualFold(w.complaint.Targets[0].Kind, o.Kind) && w.ties.Of(o) == scope.Blocking
+	return len(w.complaint.Targets) > 0 && kinds.Same(w.complaint.Targets[0].Kind, o.Kind) && w.ties.Of(o) == scope.Blocking
 }
 
 // awaitedCondition returns the type and status that the wait was for, or "".
@@ -84,14 +86,23 @@ func condition(o *object, typ string) evidence.Condition {
 	return evidence.Condition{}
 }
 
-var plainPath = regexp.MustCompile(`^jsonpath=['"]?\{?\.([\w.]+)\}?['"]?=['"]?([^'"]*)`)
+var plainPath = regexp.MustCompile(`^jsonpath=['"]?\{?\.([\w.]+)\}?['"]?(?:=['"]?([^'"]*)['"]?)?$`)
+
+// awaitedField returns the dotted path that the wait was for, or "", and the value. That is empty where any will do.
+func (w *Window) awaitedField() (path, value string) {
+	if match := plainPath.FindStringSubmatch(w.complaint.For); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
 
 // unmet returns the trouble of an object that looks healthy and is not what the test waited for, or nil.
 func (w *Window) unmet(o *object) *health.Trouble {
 	name := o.Get("metadata", "name")
 	typ, status := w.awaitedCondition()
 	have := condition(o, typ)
-	path := plainPath.FindStringSubmatch(w.complaint.For)
+	path, want := w.awaitedField()
+	field := o.Get(strings.Split(path, ".")...)
 	wantsStatus := typ != "" || strings.Contains(w.complaint.For+w.complaint.Message, "status")
 	switch {
 	case len(o.Items("status")) == 0 && wantsStatus && strings.Contains(o.Group, "."):
@@ -104,9 +115,8 @@ func (w *Window) unmet(o *object) *health.Trouble {
 		return health.FieldTrouble(health.Waiting, "NotFinished", "has not finished", cmp.Or(o.Get("status", "active"), name))
 	case typ != "" && have.Status == "" && len(o.Conditions()) > 0:
 		return lacksCondition(o, typ)
-	case path != nil && o.Get("status") != nil && o.Str(strings.Split(path[1], ".")...) != path[2]:
-		field := o.Get(strings.Split(path[1], ".")...)
-		why := fmt.Sprintf("has %s %s, where the test wanted %s", path[1], cmp.Or(field.Str(), "unset"), path[2])
+	case path != "" && want != "" && field.Str() != want && (o.Get("status") != nil || field != nil):
+		why := fmt.Sprintf("has %s %s, where the test wanted %s", path, cmp.Or(field.Str(), "unset"), want)
 		return health.FieldTrouble(health.Waiting, "OtherValue", why, cmp.Or(field, name))
 	case w.complaint.For == "delete":
 		return health.FieldTrouble(health.Waiting, "NotDeleted", "is not being deleted", name)

@@ -66,6 +66,7 @@ func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Voca
 		}
 		w.linkRecoveries()
 	}
+	w.noteWaitEnded()
 	w.noteControllerErrors()
 	w.notePodErrors()
 	if w.Timed() {

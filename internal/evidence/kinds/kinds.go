@@ -125,6 +125,12 @@ func Guess(resource string) string {
 	return strings.ToUpper(name[:1]) + singular(name)[1:]
 }
 
+// Same reports whether a guessed kind may be the given one. A plural does not tell "Cache" from "Cach", nor "Redis" from "Redise".
+func Same(guessed, kind string) bool {
+	stem := func(word string) string { return strings.TrimRight(word, "eisy") }
+	return strings.EqualFold(stem(guessed), stem(kind))
+}
+
 func singular(word string) string {
 	switch {
 	case len(word) <= len("ies") || strings.HasSuffix(word, "ss"):
