@@ -21,5 +21,8 @@ when:
     otherwise: The API appeared just after it was asked for.
 summary: '{{self}} asks for `{{api}}`, which the cluster does not serve.'
 key: '{{api}}'
+passed:
+  class: flake
+  remedy: Rerun. To fix it, wait for the CRD to be `Established` before using its kind.
 unlike: [api-not-ready]
 remedy: Install the CRD or API before it is used, or correct the group, version and kind.

@@ -17,10 +17,9 @@ let:
   fresh: >-
     pods.filter(pod, recovered(self).found || recovered(pod).found && recovered(pod).time > call.time ||
     condition(pod, "Ready").time > call.time - duration(!unrouted ? "0s" : self.kind == "Test" ? "3s" : "15s"))
-  host: 'said(self, r"https://(?P<service>[a-z0-9-]+)\.(?P<ns>[a-z0-9-]+)\.svc.*(connection refused|no endpoints available)")'
   namesakes: >-
-    size(services) > 0 || !host.found ? [] : objects(self, "Pod").filter(pod, pod.ns == host.groups.ns && pod.name.startsWith(host.groups.service + "-") &&
-    ready(pod) && container(pod).count < 3 && event(pod, "Readiness probe failed").found && event(pod, "Readiness probe failed").time >= call.time)
+    !call.text.matches("connection refused|no endpoints available") ? [] : mentioned(call).filter(pod, pod.kind == "Pod" && !pod.gone && ready(pod) && container(pod).count < 3 &&
+    (event(pod, "Readiness probe failed").found && event(pod, "Readiness probe failed").time >= call.time || condition(pod, "Ready").found && condition(pod, "Ready").time >= call.time))
 when:
   - check: call.found
     says: The call to the webhook fails
@@ -34,8 +33,8 @@ when:
     otherwise: The webhook panics, which a rerun does not mend.
 supports:
   - check: size(namesakes) > 0
-    says: The Pod of the Service's name still fails its probe then, and is Ready later
-    quote: event(namesakes[0], "Readiness probe failed")
+    says: The Pod of the Service's name is Ready only later
+    quote: '[event(namesakes[0], "Readiness probe failed"), condition(namesakes[0], "Ready")]'
 subject: 'size(services) > 0 ? services[0] : size(namesakes) > 0 ? namesakes[0] : self'
 summary: '{{self}} called the webhook `{{call.groups.webhook}}` while {{size(services) > 0 ? services[0] : namesakes[0]}} was only just coming up.'
 key: '{{size(services) > 0 ? services[0].workload : call.groups.webhook}}'

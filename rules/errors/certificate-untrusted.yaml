@@ -4,6 +4,9 @@ class: undetermined
 about: >-
   A CA bundle is often injected a moment after its user is created. One that never comes, or is the wrong one, fails every time.
 error: 'x509: certificate signed by unknown authority|x509: certificate has expired or is not yet valid'
+let:
+  servers: mentioned(match).filter(o, o.kind in ["Service", "Pod"])
+subject: 'size(servers) > 0 ? servers[0] : self'
 key: '{{self.label}}'
 passed:
   class: flake

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
@@ -72,6 +73,10 @@ func (o *Object) Errors() []health.Statement {
 	said := o.c.Test.Complaint
 	lines := o.c.assertion()
 	if said.Error == "" {
+		if said.Kind == testlog.Waited && said.Got != "" && !strings.Contains(said.Want, said.Got) {
+			// What a wait saw last is the state of its object, with any error in it.
+			return []health.Statement{{Text: said.Got, Quote: o.c.testQuote(said.Line.Number, said.Line.Text, said.Line.Time), Count: 1}}
+		}
 		// A comparison's values are not errors that the test met.
 		return slices.DeleteFunc(lines, func(health.Statement) bool { return said.Want != "" || said.Got != "" })
 	}

@@ -75,6 +75,8 @@ func (s *suspect) saysWhy() bool {
 		return false
 	case s.ofTest():
 		return s.proved()
+	case !s.Window.Known() && !s.Window.Silent() && s.old() && !s.Window.Start.IsZero():
+		return false
 	case s.logsOnly():
 		return s.tie == scope.Blocking || s.proved() && s.tie >= scope.Used
 	case s.latent() && s.tie < scope.Needed:

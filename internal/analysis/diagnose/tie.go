@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/window"
+
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
-	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 	"github.com/flaketriage/flaketriage/internal/analysis/rule"
 	"github.com/flaketriage/flaketriage/internal/analysis/scope"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -90,17 +91,10 @@ func (f *failure) refused() bool {
 	return said != "" && !wanting || strings.Contains(said, "x509: ")
 }
 
-var serviceHost = regexp.MustCompile(`//([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b`)
-
-// calleeIsUp reports whether a single call of the test's failed on a Service that has a Ready Pod of its name.
+// calleeIsUp reports whether a single call of the test's failed on a Pod that is Ready.
 func (s *suspect) calleeIsUp() bool {
-	if s.Test == nil || s.Test.Complaint.Kind != testlog.Called {
-		return false
-	}
-	host := serviceHost.FindStringSubmatch(s.Test.Complaint.Error)
-	return host != nil && slices.ContainsFunc(s.anchors[0].Cluster.In("Pod", host[2]), func(pod *object) bool {
-		return pod != s.anchors[0] && health.PodReady(pod) && normalize.Name(pod.Name) == host[1]
-	})
+	called := s.Test != nil && s.Test.Complaint.Kind == testlog.Called && strings.Contains(s.Test.Complaint.Error, ".svc")
+	return called && slices.ContainsFunc(s.Window.Targets, func(o *object) bool { return o.Type == "Pod" && health.PodReady(o) })
 }
 
 // dismissal says why the suspect is not worth naming, or returns "".
@@ -117,6 +111,8 @@ func (s *suspect) dismissal() string {
 		return "It was deleted before the last dump."
 	case s.finding == nil && s.level() < health.Failing && s.refused():
 		return "It only waits, and the test's own call was refused for a reason."
+	case s.logsOnly() && s.tie < scope.Needed && s.refused() && !window.ServerFailed(s.Test.Complaint.Message):
+		return "It only logs errors, and the test's own call was refused for a reason."
 	case s.finding == nil && s.tie < scope.Needed && s.calleeIsUp():
 		return "The test's call went to a Service whose Pod is another, and Ready."
 	case s.ofTest() || s.tie == scope.Blocking && !s.inBackground():
@@ -126,7 +122,7 @@ func (s *suspect) dismissal() string {
 		return "The green run shows it too."
 	case s.afterCleanup() && !s.speaksForInstallation():
 		return "It was seen only after the tests had cleaned up."
-	case s.finding != nil && s.latent() && slices.ContainsFunc(s.anchors, func(o *object) bool { return o.Uncollected }):
+	case s.finding != nil && s.latent() && !s.logsOnly() && slices.ContainsFunc(s.anchors, func(o *object) bool { return o.Uncollected }):
 		return "It is gone, and nothing is seen to have waited for it."
 	case s.finding != nil && s.logsOnly() && s.Window.Silent() && s.class() != verdict.Defect:
 		return "Its Pod is healthy, and no test is known to have failed for it."

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
 
 	"github.com/flaketriage/flaketriage/internal/evidence"
 )
@@ -38,7 +41,7 @@ func (g *Graph) Mentioned(speaker *Object, message string) []*Object {
 			found = append(found, names.pods(match[1])...)
 		}
 		for _, match := range serviceHost.FindAllStringSubmatch(message, most) {
-			found = append(found, cluster.Get("Service", match[2], match[1]))
+			found = append(found, Serving(cluster, match[2], match[1])...)
 		}
 		for _, match := range apiMention.FindAllStringSubmatch(message, most) {
 			found = append(found, cluster.Get("APIService", "", match[2]+"."+match[1]))
@@ -60,6 +63,21 @@ func (g *Graph) Mentioned(speaker *Object, message string) []*Object {
 	})
 	found = append(found, slices.Compact(services)...)
 	return slices.DeleteFunc(found, func(o *Object) bool { return o == nil || o == speaker })
+}
+
+// Serving returns the Service of a name. If it was not collected, the Pods that are named like it stand for it.
+func Serving(cluster *evidence.Cluster, namespace, name string) []*Object {
+	if service := cluster.Get("Service", namespace, name); service != nil {
+		return []*Object{service}
+	}
+	pods := slices.DeleteFunc(slices.Concat(cluster.In("Pod", namespace), cluster.Uncollected), func(pod *Object) bool {
+		return pod.Type != "Pod" || pod.Namespace != namespace
+	})
+	if exact := slices.DeleteFunc(slices.Clone(pods), func(pod *Object) bool { return normalize.Name(pod.Name) != name }); len(exact) > 0 {
+		return exact
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(name, "-service"), "-webhook")
+	return slices.DeleteFunc(pods, func(pod *Object) bool { return !strings.HasPrefix(pod.Name, stem) })
 }
 
 // nameIndex finds a cluster's objects by name, and its Services by address. Each part is built when it is first needed.

@@ -16,7 +16,7 @@ var (
 	aboutClaims   = regexp.MustCompile(`(?i)persistentvolume|volume binding|VolumeBinding|did not find available persistent|attach|unmounted volumes`)
 	aboutNodes    = regexp.MustCompile(`node\.kubernetes\.io/|agent-not-ready|node\(s\) (were not ready|had untolerated taint\(s\))`)
 	missingSecret = regexp.MustCompile(`secret "([^"]+)" not found`)
-	unreachable   = regexp.MustCompile(`(?i)refused|time(d )?out|unavailable|no route|unable to ?connect|could not connect|not permitted|no such host|reset by peer|misbehaving|link failure|closed the connection|connection closed|broken pipe|\bEOF\b|failed to connect|can.t connect|empty reply|bad gateway|bad address|no endpoints`)
+	unreachable   = regexp.MustCompile(`(?i)refused|time(d )?out|unavailable|no route|unable to ?connect|could not connect|not permitted|no such host|reset by peer|misbehaving|link failure|closed the connection|connection closed|broken pipe|\bEOF\b|failed to connect|can.t connect|empty reply|bad gateway|bad address|no endpoints|closed connection|lost connection|ECONNRESET|hang up`)
 	waitingFor    = regexp.MustCompile(`[Ww]aiting (?:for|on) (?:the |service )?['"]?([a-z][a-z0-9-]+)`)
 	networkAgent  = regexp.MustCompile(`(^|-)(cilium|calico-node|flannel|ovn|ovs|weave-net|kindnet|antrea-agent|canal|multus|aws-node|cni|kube-router)(-|$)`)
 )

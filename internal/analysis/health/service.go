@@ -79,7 +79,7 @@ func portMismatch(service *Object, backends *selection) *Trouble {
 	return trouble
 }
 
-var listening = regexp.MustCompile(`(?i)\blisten(s|ing)\b|\bserving\b|ready to accept connections|start(ing|ed) [\w ]*server|server started`)
+var listening = regexp.MustCompile(`(?i)\blisten(s|ing)\b|\bserving\b|ready to accept connections|start(ing|ed) [\w ]*server|server started|\brunning (at|on) (https?://|port )`)
 
 // Listening quotes the first line in which a Pod's running containers say that they listen on a port, or on any for "".
 func Listening(pod *Object, port string) evidence.Quote {

@@ -180,7 +180,7 @@ func (s *Scope) makers(ref testlog.Ref, selector string) []*object {
 	return found
 }
 
-// addAddress finds the Service behind a host. If that was not collected, the Pods that are named like it stand for it.
+// addAddress finds the Service behind a host.
 func (s *Scope) addAddress(address string) {
 	host, _, _ := strings.Cut(address, ":")
 	labels := strings.Split(host, ".")
@@ -197,12 +197,9 @@ func (s *Scope) addAddress(address string) {
 		return
 	}
 	s.addNamespace(ref.Namespace)
-	pods := s.Resolve(testlog.Ref{Kind: "Pod", Namespace: ref.Namespace})
 	for _, cluster := range s.graph.Snapshot.Clusters {
-		pods = append(pods, cluster.Uncollected...)
+		s.addTargets(graph.Serving(cluster, ref.Namespace, ref.Name))
 	}
-	stem := strings.TrimSuffix(strings.TrimSuffix(ref.Name, "-service"), "-webhook")
-	s.addTargets(slices.DeleteFunc(pods, func(pod *object) bool { return pod.Namespace != ref.Namespace || !strings.HasPrefix(pod.Name, stem) }))
 }
 
 // addRelease takes the objects of a Helm release, and its hooks, which only their time or their name gives away.

@@ -31,6 +31,9 @@ func (w *Window) arrival(o *object, message string, at time.Time) (Course, bool)
 		ref := testlog.Ref{Kind: kinds.Guess(match[1]), Namespace: namespace, Name: match[2]}
 		found, collected = w.Resolve(ref), w.collected(ref)
 	} else if match := notServed.FindStringSubmatch(message); match != nil {
+		if o == nil && w.laterTestUses(match[1]+match[2]) {
+			return passed(evidence.Quote{}, "A later test uses that kind, and installs no CRD first"), true
+		}
 		found, collected = w.definitions(match[1]+match[2]), w.collected(testlog.Ref{Kind: "CustomResourceDefinition"})
 	} else if strings.Contains(message, "no matching resources found") && o == nil {
 		found = slices.DeleteFunc(slices.Clone(w.Targets), func(target *object) bool { return !w.isAwaited(target) })
@@ -62,6 +65,36 @@ func (w *Window) collected(ref testlog.Ref) bool {
 	return slices.ContainsFunc(w.graph.Snapshot.Clusters, func(c *evidence.Cluster) bool {
 		return slices.ContainsFunc(namespaces, func(namespace string) bool { return c.Collected(ref.Kind, namespace) })
 	})
+}
+
+// laterTestUses reports whether a kind served a later test, with no sign that a CRD was installed in between.
+func (w *Window) laterTestUses(kind string) bool {
+	for _, later := range w.laterTests() {
+		if slices.ContainsFunc(later.Used, func(ref testlog.Ref) bool { return ref.Kind == "CustomResourceDefinition" }) {
+			return false
+		}
+		if !later.Failed && slices.ContainsFunc(later.Used, func(ref testlog.Ref) bool { return kinds.Same(ref.Kind, kinds.Guess(kind)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+var injected = regexp.MustCompile(`(?i)(cainjector|inject).*updated object|updated object.*WebhookConfiguration|(updated|patched|injected) .*(ca ?bundle|WebhookConfiguration)`)
+
+// bundleArrival looks for the line in which an injector gives a webhook its CA, just after a call to it was not trusted.
+func (w *Window) bundleArrival(message string, at time.Time) Course {
+	if !strings.Contains(message, "calling webhook") || !strings.Contains(message, "unknown authority") || at.IsZero() {
+		return Course{}
+	}
+	for _, log := range w.graph.Snapshot.Logs {
+		for _, line := range log.Tail {
+			if log.Dated() && line.Time.After(at) && line.Time.Sub(at) < time.Minute && injected.MatchString(line.Text) {
+				return passed(log.Quote(line), "The CA bundle is injected only afterwards")
+			}
+		}
+	}
+	return Course{}
 }
 
 // definitions lists the CRDs of a kind or a resource.

@@ -39,15 +39,20 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 		return course
 	}
 	course := cmp.Or(w.apiArrival(said.Text, at), w.grantArrival(said.Text, at), w.endpointsLag(o, said.Text),
+		w.bundleArrival(said.Text, at),
 		w.quotaFreed(said.Text, at), w.preemptorGone(o, said.Text, at), w.serverReplaced(o, said.Text, at))
 	if course.Passed {
 		return course
 	}
-	if o == nil && apiDown.MatchString(said.Text) {
+	if o == nil && (apiDown.MatchString(said.Text) || streamBroke.MatchString(said.Text)) {
 		return w.apiAnswers()
 	}
 	return Course{Persisted: w.persists(o, said) && !w.callsOutside(o, said.Text)}
 }
+
+// streamBroke matches a break between the API server and a kubelet. A refusal is of the Pod, and none of that.
+var streamBroke = regexp.MustCompile(`(dialing backend|:10250/|/(exec|attach|portforward)\b).*(EOF|No agent|reset by peer|timeout|timed out|deadline|tls: internal)|` +
+	`websocket: close 1006|(error|forwarding) stream|error: Timeout occurred`)
 
 var localHost = regexp.MustCompile(`127\.0\.0\.1|localhost|\.svc\b|no such host|bad address|not known`)
 
@@ -108,11 +113,14 @@ func (w *Window) apiAnswers() Course {
 }
 
 func (w *Window) laterTestPasses() Course {
-	at := slices.IndexFunc(w.results.Tests, func(t testlog.Test) bool { return t.Name == w.test.Name })
-	for _, later := range w.results.Tests[at+1:] {
-		if !later.Failed && !later.Start.Before(w.End) {
-			return passed(evidence.Quote{}, "A later test passes")
-		}
+	if slices.ContainsFunc(w.laterTests(), func(t testlog.Test) bool { return !t.Failed }) {
+		return passed(evidence.Quote{}, "A later test passes")
 	}
 	return Course{}
+}
+
+// laterTests lists those that began after this one had failed.
+func (w *Window) laterTests() []testlog.Test {
+	at := slices.IndexFunc(w.results.Tests, func(t testlog.Test) bool { return t.Name == w.test.Name })
+	return slices.DeleteFunc(slices.Clone(w.results.Tests[at+1:]), func(t testlog.Test) bool { return t.Start.Before(w.End) })
 }

@@ -84,10 +84,16 @@ func (w *Window) notePrintedUnready(pod *object) bool {
 
 // noteLateListener notes a Pod that was Ready, and began to listen only after it had refused the test.
 func (w *Window) noteLateListener(pod *object) {
-	if !graph.Unreachable(w.complaint.Error) || w.ties.Of(pod) < scope.Needed || pod.Created().After(w.End) {
+	if !graph.Unreachable(w.complaint.Error) || pod.Created().After(w.End) {
 		return
 	}
-	line := health.Listening(pod, "")
+	forwarded := w.forwardedPort()
+	line := health.Listening(pod, forwarded)
+	if forwarded != "" && line.Time.After(w.End) && (w.ties.Of(pod) > scope.None || !w.Known() && w.madeByTest(pod)) {
+		w.AddTarget(pod)
+	} else if w.ties.Of(pod) < scope.Needed {
+		return
+	}
 	for _, service := range w.Targets {
 		for _, port := range service.Items("spec", "ports") {
 			if slices.Contains(w.backends(service), pod) {
@@ -99,6 +105,18 @@ func (w *Window) noteLateListener(pod *object) {
 		why := fmt.Sprintf("began to listen %s the test failed", w.relative(line.Time))
 		w.graph.Note(pod, lateTrouble(why, pod.Created(), line), nil)
 	}
+}
+
+var forwarding = regexp.MustCompile(`error forwarding port (\d+) to pod`)
+
+// forwardedPort returns the Pod's port on which `kubectl port-forward` failed, or "".
+func (w *Window) forwardedPort() string {
+	for _, line := range w.test.Assertion {
+		if match := forwarding.FindStringSubmatch(line.Text); match != nil {
+			return match[1]
+		}
+	}
+	return ""
 }
 
 // noteUnreadyServers finds the Pods that were not up yet when another Pod gave up on them, or failed a request for want of them.

@@ -143,7 +143,9 @@ func (w *Window) bearsOnTest(pod *object, e loglines.Error) bool {
 	case !w.current(e) || e.Severity < logs.Error && !known:
 		return false
 	case !w.Known():
-		return known && !old && w.waited()
+		// A server that fails this test's requests may have failed those of the tests before it too.
+		ofSuite := known && w.waited() && !e.First.Before(w.suiteStart())
+		return known && !old && w.waited() || ServerFailed(w.complaint.Message) && (ofSuite || sudden && !outlasts && w.madeByTest(pod))
 	case w.complaint.Kind == testlog.Asserted && w.complaint.Error == "":
 		return sudden || known && needed && !old && !outlasts && w.End.Sub(e.Time) < moment
 	case known:
@@ -151,6 +153,11 @@ func (w *Window) bearsOnTest(pod *object, e loglines.Error) bool {
 	}
 	return !old && (needed || isController(pod) || sudden || !outlasts && e.Count > 1)
 }
+
+var serverFailed = regexp.MustCompile(`(?i)(status|code|http|error|got)\W{0,3}50[0234]\b|internal server error|code = (Internal|Unknown)`)
+
+// ServerFailed reports whether a message says that a server failed a request, and so that its log may say why.
+func ServerFailed(message string) bool { return serverFailed.MatchString(message) }
 
 // isController reports whether a Pod's log or name shows it to reconcile objects.
 func isController(pod *object) bool {

@@ -93,6 +93,22 @@ func (w *Window) inScope() []*object {
 	return all
 }
 
+// madeByTest reports whether an object came into being while the test ran, which stands in for a scope where the output gives none.
+func (w *Window) madeByTest(o *object) bool {
+	return !w.Start.IsZero() && !o.Created().IsZero() && w.During(o.Created(), o.Created())
+}
+
+// suiteStart returns when the first test began.
+func (w *Window) suiteStart() time.Time {
+	start := w.Start
+	for _, test := range w.results.Tests {
+		if !test.Step {
+			start = evidence.Earliest(start, test.Start)
+		}
+	}
+	return start
+}
+
 // warnings lists the warnings about an object from the time of the test, the latest last.
 func (w *Window) warnings(o *object) []*evidence.Event {
 	return slices.DeleteFunc(health.Warnings(o), func(e *evidence.Event) bool { return !w.During(e.First, e.Last) })

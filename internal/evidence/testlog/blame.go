@@ -33,18 +33,36 @@ var conditionsInProse = map[string][]string{
 // fail gives the test the complaint of a framework's message.
 func (r *testRun) fail(m *message) {
 	c := m.complaint()
-	if c.Kind == Exited {
-		// The error is only an exit status, so the reason is in what the command printed.
-		if printed := innermost(r.recent); printed.Number > 0 {
-			inner := readError([]Line{printed})
-			c.Kind, c.Line, c.Message, c.Error = inner.Kind, inner.Line, inner.Message, inner.Error
-		}
+	// Where the message is only an exit status or a false, the reason is in what was printed before it.
+	if printed := r.lastError(c); printed.Number > 0 {
+		inner := readError([]Line{printed})
+		c.Kind, c.Line, c.Message, c.Error, c.Want, c.Got = inner.Kind, inner.Line, inner.Message, inner.Error, "", ""
+		c.Command = cmp.Or(c.Command, r.command)
+	} else if c.Kind == Exited {
 		c.Command = cmp.Or(c.Command, r.command)
 	}
 	if c.Kind == Waited && c.Error == "" && c.Want+c.Got == "" && len(r.recent) > 0 {
 		c.Error = pollError(r.recent, c.Line)
 	}
 	r.blame(c, m.words())
+}
+
+var bareFalse = lazyregexp.New(`^(?:Should be true|Expected (?:<bool>: )?false to (?:be|equal) (?:<bool>: )?true|assertion failed)$`)
+
+// lastError returns the printed error that a complaint without words of its own stands for, or a zero Line.
+func (r *testRun) lastError(c Complaint) Line {
+	const moment = 2 * time.Second
+	printed := slices.DeleteFunc(slices.Clone(r.recent), func(l Line) bool { return c.Message != "" && strings.HasSuffix(l.Text, c.Message) })
+	if c.Kind == Exited {
+		return innermost(printed)
+	}
+	if c.Kind != Asserted || !bareFalse.MatchString(c.Message) {
+		return Line{}
+	}
+	printed = slices.DeleteFunc(printed, func(l Line) bool {
+		return l.Number > c.Line.Number || c.Line.Time.Sub(l.Time) > moment || weigh(l.Text) < plainError || isRetry(l.Text)
+	})
+	return innermost(printed)
 }
 
 // pollError returns the error of a wait's last poll: one that the test said it would retry, or logged again and again.

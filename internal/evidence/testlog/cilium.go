@@ -23,7 +23,8 @@ type cilium struct {
 }
 
 func (c *cilium) read(e *entry) bool {
-	text := strings.TrimSpace(e.Text)
+	// A dot for each action that passed may stand before the next line.
+	text := strings.TrimSpace(strings.TrimLeft(e.Text, "."))
 	if match := matchIf(strings.HasPrefix(text, "[=] "), ciliumTest, text); match != nil {
 		c.closeTest()
 		c.current = &testRun{Test: Test{Name: clip(match[2]), Suite: "connectivity test"}}

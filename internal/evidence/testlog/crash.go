@@ -11,7 +11,7 @@ var (
 	goFrame = lazyregexp.New(`^(\S+\.go:\d+)(?: \+0x[0-9a-f]+)?$`)
 	// exception matches the line that Python or Java prints for one: its class and its text.
 	exception = lazyregexp.New(`^(?:Caused by: )?((?:[\w$]+\.)*(?:[A-Z][\w$]*)?(?:Error|Exception|Expired|Timeout|Failure)|` +
-		`Failed)(?::(?: (.*))?)?$`)
+		`(?:[a-z_]\w*\.)+(?:[A-Z][a-z]\w*|timeout|gaierror)|Failed)(?::(?: (.*))?)?$`)
 	// callException matches the classes that say that a request or a command failed, and not the test's own code.
 	callException = lazyregexp.New(`(?i)api|http|connect|client|process|request|url|socket|retry|ssl|rpc|resolution|ReadTimeout`)
 	pythonAssert  = lazyregexp.New(`^(?:AssertionError: )?assert (?:(.+?) (==|in|is) (.+)|.+)$`)
@@ -43,7 +43,8 @@ func readPanic(lines []Line) (Complaint, bool) {
 // ownFrame returns the position in a line of a stack, unless it is in the runtime or a library.
 func ownFrame(text string) string {
 	text = strings.TrimSpace(text)
-	if containsAny(text, "/src/runtime/", "/src/testing/", "/src/reflect/", "/pkg/mod/", "/vendor/", "site-packages/", "/lib/python",
+	if containsAny(text, "/src/runtime/", "/src/testing/", "/src/reflect/", "/src/time/", "/src/syscall/", "/src/os/", "/src/sync/", "/src/internal/poll/",
+		"/src/net/", "/pkg/mod/", "/vendor/", "site-packages/", "/lib/python",
 		"at java.", "at jdk.", "at sun.", "at org.junit.", "at org.awaitility.", "at org.assertj.", "at org.hamcrest.", "at io.fabric8.") {
 		return ""
 	}

@@ -74,7 +74,12 @@ func (f *pytestFailure) blame(test *testRun) {
 	if len(lines) == 0 {
 		lines = f.errors.best()
 	}
-	test.blame(c, appendLines(lines[:min(len(lines), maxBurst)], maxAssertion, f.errors.bursts[plainError]...))
+	lines = appendLines(lines[:min(len(lines), maxBurst)], maxAssertion, f.errors.bursts[plainError]...)
+	if c.Error != "" {
+		// What `kubectl port-forward` or a client library printed may say where a call failed.
+		lines = appendLines(lines, maxAssertion, f.errors.bursts[mention]...)
+	}
+	test.blame(c, lines)
 }
 
 func (f *pytestFailure) finish() Test {

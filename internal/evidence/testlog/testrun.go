@@ -20,6 +20,7 @@ var (
 	objectResult = lazyregexp.New(`^([a-z][a-z0-9.-]*)(?:/(\S+)| "(\S+)") (created|configured|unchanged|serverside-applied|patched|` +
 		`replaced|` +
 		`labeled|annotated|scaled|restarted|exposed|condition met|(?:\w+ )+updated|successfully rolled out|deleted)(?: from (\S+) namespace)?$`)
+	kuttlResult    = lazyregexp.New(`^[A-Z]\w*:[-a-z0-9]*/\S+ (?:created|updated)$`)
 	narratingWords = strings.Fields(`wait create ensure verify check deploy install apply delete successfully (dbg)
 		created deleted destroyed removed applied installed deployed updated found finished done`)
 	waitNarration   = lazyregexp.New(`^(?i:wait(?:ing)?|polling|ensuring|verifying|checking|validating|expecting)\b`)
@@ -70,6 +71,10 @@ func (r *testRun) note(line Line) {
 	if match := matchIf(endsAsResult(line.Text), objectResult, line.Text); match != nil {
 		r.use(line, newRef(match[1], cmp.Or(match[5], r.namespace), match[2]+match[3]))
 		r.recent = r.recent[:0]
+		return
+	}
+	if matchIf(endsAsResult(line.Text), kuttlResult, line.Text) != nil {
+		r.use(line, refsInText(line.Text)...)
 		return
 	}
 	if strings.HasPrefix(text, "> Enter [") || strings.HasPrefix(text, "< Exit [") {

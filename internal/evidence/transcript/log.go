@@ -33,7 +33,9 @@ type openLog struct {
 
 var (
 	dumpHeader = lazyregexp.New(`^\s*==== START logs for (?:container (\S+) of pod )?([^/ ]+)/(\S+) ====`)
-	logWord    = lazyregexp.New(`(?i)\blogs?\b`)
+	// chartTesting matches the heading of a log in the report of Helm's `ct install`.
+	chartTesting = lazyregexp.New(`^==> Logs of (?:init )?container (\S+)$`)
+	logWord      = lazyregexp.New(`(?i)\blogs?\b`)
 	// outputLabel matches what a test prints between a command and its output.
 	outputLabel = lazyregexp.New(`(?i)^=== STDOUT$|^-- stdout --$|\| LOG +\|$|\b(?:logs?|output|stdout)\b.*:$|\.go:\d+:$|\(dbg\) |^##\[endgroup\]$`)
 	// inlineLabel matches a label on the first line of the output.
@@ -54,6 +56,10 @@ func (s *Scanner) readLog(line Line) bool {
 		s.log = &openLog{Log: log, closer: "==== END logs for ", indent: indentation(line.Text)}
 		return true
 	}
+	if m := matchIf(chartTesting, line.Text, "==> Logs of "); m != nil {
+		s.log = &openLog{Log: &Log{Pod: m[1], Whole: true}, closer: "<== Logs of "}
+		return true
+	}
 	text := strings.TrimSpace(line.Text)
 	if s.log == nil && s.commands.waiting() {
 		if command, certain := s.commands.takeLog(); certain {
@@ -61,7 +67,7 @@ func (s *Scanner) readLog(line Line) bool {
 		}
 	}
 	switch {
-	case text == "":
+	case text == "", s.log != nil && s.log.lines == 0 && isRule(text):
 	case s.log != nil && s.log.lines == 0 && !s.log.Titled && (outputLabel.MatchString(text) || isTitle(text)):
 	case isTitle(text):
 		s.log = &openLog{Log: &Log{Title: strings.Clone(text), Titled: true, Previous: strings.Contains(strings.ToLower(text), "previous")}}
@@ -73,7 +79,7 @@ func (s *Scanner) readLog(line Line) bool {
 
 func (s *Scanner) readEnclosed(line Line) {
 	before, _, closes := strings.Cut(line.Text, s.log.closer)
-	if line.Text = before[min(s.log.indent, indentation(before)):]; line.Text != "" || !closes {
+	if line.Text = before[min(s.log.indent, indentation(before)):]; (line.Text != "" || !closes) && !isRule(line.Text) {
 		s.sink.LogLine(s.log.Log, line)
 	}
 	if closes || strings.HasPrefix(line.Text, "##[") {
@@ -104,6 +110,12 @@ func (s *Scanner) continueLog(line Line, text string) bool {
 	line.Text = line.Text[min(log.indent, indentation(line.Text)):]
 	s.sink.LogLine(log.Log, line)
 	return !log.Titled
+}
+
+// isRule reports whether a line only underlines a heading. Ginkgo's divider, which ends a spec, is of exactly 30 hyphens.
+func isRule(text string) bool {
+	const shortest, divider = 8, 30
+	return len(text) >= shortest && len(text) != divider && strings.Trim(text, "-=") == ""
 }
 
 func isTitle(text string) bool {
