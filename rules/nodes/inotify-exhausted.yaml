@@ -8,7 +8,8 @@ let:
   atOnce: >-
     dying(self, r'(?i)error"?: ?"?too many open files')
 when:
-  - check: trouble(self).reason == "Crashed" && (words.found || atOnce.found && exit(self).lasted > duration("0s") && exit(self).lasted < duration("10s"))
+  - check: >-
+      trouble(self).reason == "Crashed" && (words.found || atOnce.found && (self.gone ? dying(self, "problem running manager").found : exit(self).lasted > duration("0s") && exit(self).lasted < duration("10s")))
     says: It cannot watch files
     quote: 'words.found ? words : atOnce'
 summary: '{{self}} exits because the host allows no more file watches.'

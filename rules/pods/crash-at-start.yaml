@@ -15,9 +15,9 @@ let:
   attempts: 'container(self).count + (owner(self).kind == "Job" ? size(siblings(self).filter(pod, trouble(pod).reason == "Crashed")) : 0)'
   repeats: attempts >= 2 || owner(self).kind == "Job" && trouble(owner(self)).status == "failing" || said(self, "CrashLoopBackOff|Back-off restarting").found
 when:
-  - check: trouble(self).reason == "Crashed" && trouble(self).status == "failing" && death.number != 0 && death.number != 137 && death.number != 143
+  - check: trouble(self).reason == "Crashed" && trouble(self).status == "failing" && (self.gone || !(death.number in [0, 137, 143]))
     says: The container exits with an error
-    quote: death
+    quote: 'self.gone ? trouble(self) : death'
     otherwise: No container keeps exiting with an error of its own.
   - check: (repeats || !owner(self).found && field(self, "status.phase").text == "Failed" && missing(self, "It ran only once, so nothing shows that it fails every time.")) && death.lasted < duration("90s")
     otherwise: The container has not failed repeatedly, or ran for a good while first.

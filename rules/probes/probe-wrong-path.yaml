@@ -10,4 +10,6 @@ when:
 summary: The {{match.groups.kind.lowerAscii()}} probe of {{self}} is answered with HTTP {{match.groups.status}}.
 key: '{{self.workload}}'
 supersedes: [probe-kills-slow-start]
+passed:
+  class: defect
 remedy: Correct the probe's path, or exempt it from authentication.

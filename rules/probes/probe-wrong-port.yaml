@@ -27,4 +27,6 @@ summary: The {{stray[0].reason.lowerAscii()}} probe of {{self}} asks at port {{s
 key: '{{self.workload}}'
 supersedes: [host-pod-datapath, probe-kills-slow-start]
 unlike: [host-pod-datapath]
+passed:
+  class: defect
 remedy: Point the probe at the port that the container listens on, by its name if it has one.

@@ -16,4 +16,6 @@ when:
 summary: 'The {{(garbled.found ? garbled.groups.kind : odd[0].reason).lowerAscii()}} probe of {{self}} speaks a protocol that its port does not.'
 key: '{{self.workload}}'
 supersedes: [host-pod-datapath, probe-kills-slow-start, probe-too-strict]
+passed:
+  class: defect
 remedy: Give the probe the right `scheme`, or use a `grpc` or `tcpSocket` probe.

@@ -80,7 +80,7 @@ var state = []function{
 		fact.Text, fact.lasted = strings.Trim(strings.TrimPrefix(event.Message, "Pulling image "), `"`), event.Age(c.Graph.Now)+event.Span()
 		return fact
 	}),
-	reading("probes(pod)", factList, "That container's probes. The reason is `Startup`, `Liveness` or `Readiness`, the status `failing` or `passing`, the text the latest failure, and the number the port. It lasts as long as it waits for a start. Its groups are `port` and `method`.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
+	reading("probes(pod)", factList, "That container's probes. The reason is `Startup`, `Liveness` or `Readiness`, the status `failing` or `passing`, the text the latest failure, and the number the port. It lasts as long as it waits for a start. Its groups are `port`, `method` and `path`.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
 		return factsOf(probesOf(c.Graph, o), c.probe)
 	}),
 	about("onlyWaits(object)", types.BoolType, "Whether it is in trouble though nothing at or below it has failed outright.", func(c *Context, o *evidence.Object, _ ...string) ref.Val {
@@ -166,7 +166,7 @@ func (c *Context) probe(probe containerProbe) *Fact {
 		fact.Text, fact.status, fact.count = probe.Failure.Message, "failing", probe.Failure.Count
 	}
 	fact.Found, fact.reason, fact.number, fact.lasted, fact.node = true, probe.Kind, float64(probe.Port), probe.Budget(), probe.Spec
-	fact.groups = map[string]string{"port": strconv.Itoa(probe.Port), "method": probe.Method}
+	fact.groups = map[string]string{"port": strconv.Itoa(probe.Port), "method": probe.Method, "path": probe.Spec.Str(probe.Method, "path")}
 	return fact
 }
 

@@ -70,7 +70,7 @@ func (s *suspect) addState(all *proofs, root *object) {
 	if trouble != nil {
 		all.add(trouble.Quote, "The state of "+code(root.String()))
 	}
-	if line, found := s.Graph.ErrorLine(root); found && (root.Type != "Pod" || health.Started(root)) {
+	if line, found := s.Graph.ErrorLine(root); found && (root.Type != "Pod" || root.Uncollected || health.Started(root)) {
 		line.Focus = logs.Message(line.Text)
 		all.add(line, "The most telling line of its log")
 		for _, before := range loglines.LeadUp(root, line) {

@@ -35,12 +35,13 @@ var (
 		`npm (?:ERR!|error) code \d+$|FAIL(?:$|\t)|FAIL! --|Error: some tests failed|Done with failures|Test Suite Failed|` +
 		`❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|Final attempt failed|` +
 		`ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|` +
+		`(?:#\d+ )?ERROR: .*did not complete successfully: exit code|ERROR: Job failed|` +
 		`ERROR: script returned exit code|Finished: FAILURE|The process '.*' failed with exit code|error: failed to execute wrapped command|\{"component":"entrypoint"|` +
 		`\(\$error == null\): Invalid value|Process completed with exit code)`)
 	errorStart = lazyregexp.New(`^(?:(?i:(?:#\d+ )?(?:[\d.]+ )?\[?(?:error|fatal|panic|fail|failed)(?:\[\w+\])?[:\]])|` +
 		`(?:#\d+ )?(?:ERROR|FATAL|FAIL|❌|E:|npm (?:ERR!|error)) |\S+\.go:\d+:\d+: |[\w.]*(?:Error|Exception): |--- Non-ready |go: .*: )`)
 	errorPhrases = []string{
-		": error:", ": fatal error:", ": error ts", ": error cs", "returned error:", "error from server", "error response from daemon", "*** ",
+		": error:", " [error] ", ": fatal error:", ": error ts", ": error cs", "returned error:", "error from server", "error response from daemon", "*** ",
 		"timed out waiting", "no space left on device", "command not found", "no such file or directory", "toomanyrequests", "segmentation fault",
 	}
 	failureWords = []string{

@@ -35,7 +35,7 @@ type outcome struct {
 // newFrameworks returns the frameworks, those whose output may wrap another's first.
 func newFrameworks() []framework {
 	specs := &ginkgo{}
-	return []framework{&cozytest{}, &chainsaw{}, &pytest{}, &tap{}, &cilium{}, specs, &goTest{specs: specs}}
+	return []framework{&cozytest{}, &chainsaw{}, &pytest{}, &tap{}, &cilium{}, &robot{}, specs, &goTest{specs: specs}}
 }
 
 func (l *ledger) outcome() outcome {

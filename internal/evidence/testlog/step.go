@@ -44,7 +44,7 @@ type attempt struct {
 	frameworks []framework
 	own        testRun
 	shell      shellOutput
-	// wrapperFailed is the line at which make, or another wrapper, gave up: all that a bare log may have to show for a failure.
+	// wrapperFailed is the line at which make, Prow, Jenkins or GitLab gave up: all that a bare log may have to show for a failure.
 	wrapperFailed int
 	// dumped is set once diagnostics have been printed.
 	dumped bool
@@ -161,7 +161,8 @@ func (s *step) readOwn(e *entry) {
 	s.own.extend(e.Line)
 	s.shell.output(&s.own, e.Line)
 	gaveUp := strings.HasPrefix(e.Text, "make") && strings.Contains(e.Text, ": *** ") ||
-		hasAnyPrefix(e.Text, "Error: exit status ", "ERROR: script returned exit code")
+		hasAnyPrefix(e.Text, "Error: exit status ", "ERROR: script returned exit code", "Finished: FAILURE", "ERROR: Job failed") ||
+		strings.HasPrefix(e.Text, `{"component":"entrypoint"`) && strings.Contains(e.Text, "process failed")
 	if gaveUp && weigh(e.Text) == boilerplate {
 		s.wrapperFailed = e.Number
 	}
