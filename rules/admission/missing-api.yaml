@@ -4,7 +4,7 @@ class: defect
 about: No CRD or aggregated API serves the kind or version. The same words appear while an aggregated API is down, so that is checked first.
 for: [Test, HelmRelease, Kustomization]
 message: >-
-  no matches for kind \\?"(?P<kind>\w+)\\?" in (?:versions? \[?|group )\\?"(?P<group>[a-z0-9.-]+)|no matches for (?P<group>[a-z0-9.-]+)/v\w+|the server doesn't have a resource type "(?P<kind>[\w.-]+)"
+  no matches for kind \\?"(?P<kind>\w+)\\?" in (?:versions? \[?|group )\\?"(?P<group>[a-z0-9.-]+)|no matches for (?P<group>[a-z0-9.-]+)/v\w+|could not find the requested resource \((?:post|get) [a-z]+\.(?P<group>[a-z0-9.-]+)\)|the server doesn't have a resource type "(?P<kind>[\w.-]+)"
 let:
   api: 'match.groups.group != "" ? match.groups.group : match.groups.kind'
 when:

@@ -15,7 +15,7 @@ when:
     otherwise: The server was up, and the probe asks for the wrong thing.
   - check: >-
       budgets[0].reason == "Startup" || now - recovered(self).time > budgets[0].lasted + duration("5s") && budgets[0].time < recovered(self).time + duration("2s") ||
-      probes(self).exists(p, p.reason == "Readiness" && p.groups.method == budgets[0].groups.method && p.groups.port == budgets[0].groups.port && p.groups.path == budgets[0].groups.path) ||
+      probes(self).exists(p, p.reason == "Readiness" && p.groups.method == budgets[0].groups.method && p.groups.port == budgets[0].groups.port && (p.groups.path == budgets[0].groups.path || budgets[0].text.contains("refused"))) ||
       missing(self, "The new container is not yet older than the probe allows, and may be killed in its turn.")
   - check: exit(self).lasted <= budgets[0].lasted + duration("45s") || missing(self, "It had long been running, and what made it stop answering may do so again.")
 summary: The {{budgets[0].reason.lowerAscii()}} probe of {{self}} killed it {{exit(self).lasted}} after it started, and it was ready at {{recovered(self).time}}.

@@ -80,7 +80,8 @@ func (o *Object) Errors() []health.Statement {
 		// A comparison's values are not errors that the test met.
 		return slices.DeleteFunc(lines, func(health.Statement) bool { return said.Want != "" || said.Got != "" })
 	}
-	return append([]health.Statement{{Text: said.Error, Quote: o.c.testQuote(said.Line.Number, said.Line.Text, said.Line.Time), Count: 1}}, lines...)
+	line := cmp.Or(said.LastTry, said.Line)
+	return append([]health.Statement{{Text: said.Error, Quote: o.c.testQuote(line.Number, line.Text, line.Time), Count: 1}}, lines...)
 }
 
 // Erred returns the first of the object's errors that matches.

@@ -71,6 +71,10 @@ func complaintCause(test *testlog.Test) verdict.Cause {
 	if complaint.Error != "" || complaint.Kind == testlog.Crashed {
 		cause.Outcome = verdict.Suspected
 	}
+	if try := complaint.LastTry; try.Number > 0 {
+		quote := evidence.Quote{File: test.File, Line: try.Number, Text: try.Text, Time: try.Time, Focus: complaint.Error}
+		cause.Evidence = append(cause.Evidence, quotation(quote, "The error of its last try"))
+	}
 	if command := complaint.Command; command.Number > 0 && command.Number != complaint.Line.Number {
 		quote := evidence.Quote{File: test.File, Line: command.Number, Text: command.Text, Time: command.Time}
 		cause.Evidence = append(cause.Evidence, quotation(quote, "The command that failed"))

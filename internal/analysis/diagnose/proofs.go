@@ -47,7 +47,7 @@ func (s *suspect) proofs() proofs {
 		}
 	}
 	if len(s.anchors) > 0 {
-		if len(all) == 0 || s.finding.Rule.Error != "" {
+		if len(all) == 0 || s.finding.Rule.Error != "" || !s.proved() {
 			s.addState(&all, s.anchor())
 		}
 		s.addLogged(&all, s.anchor())

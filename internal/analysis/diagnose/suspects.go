@@ -157,9 +157,10 @@ func (s *suspect) supersededBy(other *suspect) string {
 	return ""
 }
 
-// generality orders the rules that match one object: a fallback gives way to any other, and a mere error's words to a rule that looks further.
+// generality orders the rules that match one object: a guess gives way to any other, then a fallback, and a mere
+// error's words to a rule that looks further.
 func (s *suspect) generality() int {
-	return 2*count(s.finding.Rule.Fallback) + count(s.finding.Rule.Error != "")
+	return 2*count(s.finding.Rule.CatchAll()) + 2*count(s.finding.Rule.Fallback) + count(s.finding.Rule.Error != "")
 }
 
 // symptomOf says how the other finding lies deeper on the chain, or is a better one for the same object.

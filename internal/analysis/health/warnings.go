@@ -40,7 +40,9 @@ func (h *Health) findComplaints(o *Object) []*evidence.Event {
 		if len(standing) == maxWarnings {
 			break
 		}
-		if isComplaint(event) && !overtaken[topic] && stands(event) {
+		// A controller that fails in two ways by turns has not got past either.
+		byTurns := strings.Contains(o.Group, ".") && len(standing) > 0 && event.Count > 1 && standing[0].Last.Sub(event.Last) < event.Span()
+		if isComplaint(event) && (!overtaken[topic] || byTurns) && stands(event) {
 			standing = append(standing, event)
 		}
 		overtaken[topic] = topic != ""

@@ -30,6 +30,9 @@ func (a *assembly) attachLogs(snapshot *evidence.Snapshot) {
 	about := map[*evidence.Log]*evidence.Object{}
 	for _, log := range found {
 		o.findOwner(log)
+	}
+	o.pairLoneLog(found)
+	for _, log := range found {
 		if log.Pod == nil && log.Guest == "" && (log.needsOwner || log.place.isNote()) {
 			continue
 		}
@@ -95,6 +98,20 @@ func (o *owners) findOwner(log *foundLog) {
 	}
 	if containers := containersOf(log.Pod); log.Container == "" && len(containers) == 1 && log.shared {
 		log.Container = containers[0]
+	}
+}
+
+// pairLoneLog is for a Pod's description and its log, saved under names that say nothing: with one of each, they belong together.
+func (o *owners) pairLoneLog(found []*foundLog) {
+	var pods []*evidence.Object
+	for _, cluster := range o.snapshot.Clusters {
+		pods = append(pods, cluster.All("Pod")...)
+	}
+	loose := slices.DeleteFunc(slices.Clone(found), func(log *foundLog) bool {
+		return log.Pod == nil && (log.Guest != "" || log.shared || log.Lines == 0 || !strings.Contains(strings.ToLower(stem(log.place.base)), "log"))
+	})
+	if len(pods) == 1 && len(loose) == 1 && loose[0].Pod == nil {
+		loose[0].Pod = pods[0]
 	}
 }
 

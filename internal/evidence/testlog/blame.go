@@ -42,7 +42,7 @@ func (r *testRun) fail(m *message) {
 		c.Command = cmp.Or(c.Command, r.command)
 	}
 	if c.Kind == Waited && c.Error == "" && c.Want+c.Got == "" && len(r.recent) > 0 {
-		c.Error = pollError(r.recent, c.Line)
+		c.Error, c.LastTry = pollError(r.recent, c.Line)
 	}
 	r.blame(c, m.words())
 }
@@ -66,12 +66,12 @@ func (r *testRun) lastError(c Complaint) Line {
 }
 
 // pollError returns the error of a wait's last poll: one that the test said it would retry, or logged again and again.
-func pollError(recent []Line, gaveUp Line) string {
+func pollError(recent []Line, gaveUp Line) (string, Line) {
 	recent = slices.DeleteFunc(slices.Clone(recent), func(l Line) bool {
 		return l.Number > gaveUp.Number || l.Text == "" || strings.HasSuffix(gaveUp.Text, l.Text)
 	})
 	if len(recent) == 0 {
-		return ""
+		return "", Line{}
 	}
 	const alike = 20
 	last := recent[len(recent)-1].Text
@@ -79,9 +79,9 @@ func pollError(recent []Line, gaveUp Line) string {
 	text := cmp.Or(lastTry(last), last)
 	isError := statesError(text) && !isBareTimeout(text) && !wantsAnError(last) && !strings.Contains(text, "returned an error: ")
 	if !isError || !repeated && !isRetry(last) {
-		return ""
+		return "", Line{}
 	}
-	return text
+	return text, kept(recent[len(recent)-1])
 }
 
 // blame fails the test with a complaint, which it completes from what the test was doing. The other lines go into the assertion.

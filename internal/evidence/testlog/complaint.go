@@ -32,6 +32,8 @@ type Complaint struct {
 	// Error is the text of an error that the test met, and never that of one which it wanted.
 	// For a wait it is the last error of its polls. It is empty for a bare assertion or timeout.
 	Error string
+	// LastTry is the line of that poll, where it is not Line. Its Number is 0 otherwise.
+	LastTry Line
 	// Want and Got are the two sides of an assertion, where the output has them.
 	Want, Got string
 	// Command is the command that failed, where the output shows it. Its Number is 0 otherwise.

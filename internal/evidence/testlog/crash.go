@@ -26,7 +26,7 @@ func readPanic(lines []Line) (Complaint, bool) {
 		return Complaint{}, false
 	}
 	line := lines[0]
-	if limit, ok := strings.CutPrefix(line.Text, "panic: test timed out after "); ok {
+	if limit, ok := strings.CutPrefix(line.Text, "panic: test timed out after "); ok || line.Text == killedByGo {
 		return Complaint{Kind: Waited, Line: line, Message: "test timed out", Timeout: duration(limit)}, true
 	}
 	if line.Text == "Test Panicked" {

@@ -18,7 +18,8 @@ var (
 		`panic: test timed out after `, `[✓✖∅]  \S+ \(\S+\)$`, `(?:PASS|FAIL) \S+\.Test\S* \(`, `DONE \d+ (?:tests|runs)`,
 		`Running Suite: `, `• (?:\[FAILED\]|Failure) \[`, `╭ » Run test: `, `Loading default configuration\.\.\.$`,
 		`=+ (?:test session starts|FAILURES) =+$`, `TAP version \d+$`, `not ok \d+ `, `ok 1 `, `\S+\.bats$`,
-		`\[=\] \[\S+\] Test \[`, `make(?:\[\d+\])?: \*\*\* \[`, `Creating cluster "\S+" \.\.\.$`, `\S.* \| (?:PASS|FAIL) \|$`,
+		`\[=\] \[\S+\] Test \[`, `make(?:\[\d+\])?: \*\*\* \[`, `Creating cluster "\S+" \.\.\.$`,
+		`\S.* \| (?:PASS|FAIL) \|$`, `\{"component":"entrypoint"`,
 	}, "|") + `)`)
 	// chainsawStart matches the fields that open Chainsaw's report, in the order in which it writes them.
 	chainsawStart = lazyregexp.New(`^\s*\{\s*"name": ?"[^"]*",\s*"startTime": ?"[^"]*",\s*"endTime": ?"[^"]*",\s*"tests": ?\[`)

@@ -32,7 +32,8 @@ var (
 		".go:", "curl: (", "wget: ", "e: ", ": line ", "non-ready", "invalid", "fault", "toomany", "expected", "never", "ing up", "gave up",
 	}
 	boilerplateLine = lazyregexp.New(`^(?:g?make(?:\[\d+\])?: \*\*\* .*Error \d+|(?:Error: )?exit (?:status|code):? \d+$|` +
-		`npm (?:ERR!|error) code \d+$|FAIL(?:$|\t)|FAIL! --|Error: some tests failed|Done with failures|Test Suite Failed|` +
+		`npm (?:ERR!|error) code \d+$|FAIL(?:$|\t)|FAIL! --|Error: some tests failed|Error: failed installing charts|` +
+		`Done with failures|Test Suite Failed|` +
 		`❌ .*(?:[Ff]ailed \((?:no retry|see|exit|attempt)|Failed tests:)|Attempt \d+ failed|Final attempt failed|` +
 		`ninja: build stopped|FAILED: (?:\[code=\d+\] )?\S+\.o\b|command terminated with exit code|` +
 		`(?:#\d+ )?ERROR: .*did not complete successfully: exit code|ERROR: Job failed|` +

@@ -125,11 +125,14 @@ func showsProgress(text string) bool {
 }
 
 // lastPoll returns the error that came just before the script said that it gave up waiting, or "".
-func (f *finalError) lastPoll() string {
+func (f *finalError) lastPoll() (string, Line) {
 	// kubectl and Helm print nothing of their polls.
 	const longestPoll = 8
 	if f.before.Number == 0 || toolError.MatchString(f.Text) || f.before.Number < f.Number-longestPoll {
-		return ""
+		return "", Line{}
 	}
-	return readError([]Line{f.before}).Error
+	if said := readError([]Line{f.before}).Error; said != "" {
+		return said, f.before
+	}
+	return "", Line{}
 }

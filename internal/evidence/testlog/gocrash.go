@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// killedByGo opens the stacks of a test that `go test` has stopped, since it did not end at its timeout.
+const killedByGo = "SIGQUIT: quit"
+
 // goCrash is a panic that ends a package's tests.
 type goCrash struct {
 	stack   message
@@ -18,7 +21,7 @@ type goCrash struct {
 // readCrash takes a panic and its stack, and reports whether it is a test's.
 func (g *goTest) readCrash(line Line) bool {
 	if g.crash == nil {
-		g.crash = &goCrash{first: kept(line), timedOut: strings.HasPrefix(line.Text, "panic: test timed out")}
+		g.crash = &goCrash{first: kept(line), timedOut: hasAnyPrefix(line.Text, "panic: test timed out", killedByGo)}
 		if g.current != nil && !g.crash.timedOut {
 			g.crash.victims = []*goRun{g.current}
 		}

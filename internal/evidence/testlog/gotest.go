@@ -93,7 +93,7 @@ func (g *goTest) read(e *entry) bool {
 			return !isBuildFailure(e.Text)
 		}
 	}
-	if g.crash != nil && !goCompileError.MatchString(e.Text) || hasAnyPrefix(e.Text, "panic: ", "fatal error: ") {
+	if g.crash != nil && !goCompileError.MatchString(e.Text) || hasAnyPrefix(e.Text, "panic: ", "fatal error: ", killedByGo) {
 		return g.readCrash(e.Line)
 	}
 	g.concluded = g.concluded || e.Text == verbPass && len(g.passed.tests) > 0

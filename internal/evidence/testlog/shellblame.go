@@ -56,7 +56,7 @@ func (s *shellOutput) blame(run *testRun, framework ...Line) {
 	if c.Kind == Waited {
 		c.Targets = slices.Clone(s.named)
 		if c.Error == "" && c.Line.Number == s.errors.final.Number {
-			c.Error = s.errors.final.lastPoll()
+			c.Error, c.LastTry = s.errors.final.lastPoll()
 		}
 		if s.inRollout && strings.HasSuffix(c.Line.Text, "for the condition") {
 			c.For = "rollout"
