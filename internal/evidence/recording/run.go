@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/golang/snappy"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/logs"
 )
@@ -45,7 +45,7 @@ func (r *run) add(e entry, stamp, text []byte) {
 	r.open = append(append(r.open, text...), '\n')
 	if len(r.lines)%packedLines == 0 {
 		room := buffers.Get().(*[]byte)
-		*room = s2.Encode(*room, r.open)
+		*room = snappy.Encode((*room)[:cap(*room)], r.open)
 		r.packed, r.open = append(r.packed, bytes.Clone(*room)), r.open[:0]
 		buffers.Put(room)
 	}
@@ -65,7 +65,7 @@ func (r *run) between(from, to int) iter.Seq2[int, []byte] {
 		for index := from - from%packedLines; index < to; {
 			text := r.open
 			if block := index / packedLines; block < len(r.packed) {
-				buffer, _ = s2.Decode(buffer, r.packed[block]) // It was encoded by add.
+				buffer, _ = snappy.Decode(buffer[:cap(buffer)], r.packed[block]) // It was encoded by add.
 				text = buffer
 			}
 			for line := range bytes.Lines(text) {
