@@ -3,7 +3,7 @@ title: A container is killed because its postStart hook fails
 class: undetermined
 about: The hook starts alongside the container's command, so it may be wrong, or only early. The kubelet keeps its output out of the event.
 for: [Pod]
-message: '^FailedPostStartHook: '
+message: '^(FailedPostStartHook|PostStartHookError): '
 when:
   - check: exit(self).found && exit(self).number in [0, 137, 143] && exit(self).reason != "OOMKilled"
     says: The container is then killed

@@ -31,7 +31,7 @@ func (s *suspect) describeFinding(cause *verdict.Cause) {
 		cause.Summary = fmt.Sprintf("%s: %s.", r.Title, code(finding.Self.String()))
 	}
 	if lost := finding.Lost; lost != nil {
-		cause.LostSeconds = int(lost.To.Sub(lost.From).Seconds())
+		cause.LostSeconds = int(lost.To.Sub(lost.From).Round(second).Seconds())
 	}
 }
 
@@ -81,7 +81,7 @@ func (s *suspect) stateSummary(o *object) string {
 	trouble, logged := s.Graph.Trouble(o), s.Graph.Logged(o)
 	summary := code(o.String()) + " " + predicate(trouble.Why) + "."
 	switch line, found := s.Graph.ErrorLine(o); {
-	case trouble.Reason == health.LogsErrors:
+	case trouble.Reason == health.LogsErrors, found && line.Line == trouble.Quote.Line && line.File == trouble.Quote.File:
 	case trouble.Reason == "Crashed" && found:
 		summary += " Its last words are " + code(excerpt(logs.Message(line.Text), "", maxWhy)) + "."
 	case len(logged) > 0 && trouble.Reason != "ReconcileError":
@@ -119,7 +119,7 @@ var (
 	ownWords  = regexp.MustCompile(`^(is|has|was|had|became|began|selects|sends) [^:]*$`)
 	counted   = regexp.MustCompile(`^(\d+ of \d+) replicas are ready$`)
 	container = regexp.MustCompile(`^((?:init )?container) (\S+) (ended with [^:]*|has not finished)$`)
-	quoting   = regexp.MustCompile(`(?s)^(logs|its controller fails:|exited and began again:|(?:was|became|failed) [^:]*:) (.*)`)
+	quoting   = regexp.MustCompile(`(?s)^(logs|its controller fails:|exited and began again:|ends with:|(?:was|became|failed) [^:]*:) (.*)`)
 )
 
 // predicate turns what is wrong with an object into the rest of a sentence that starts with its name.

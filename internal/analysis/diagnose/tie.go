@@ -57,7 +57,7 @@ func (f *failure) admitOutsiders(suspects []*suspect) {
 	}
 	named := len(f.Window.Targets)+len(f.Window.Absent) > 0
 	for _, s := range suspects {
-		controller := slices.ContainsFunc(s.anchors, scope.NamedLikeController) && s.level() == health.Failing
+		controller := slices.ContainsFunc(s.anchors, scope.IsController) && s.level() == health.Failing
 		began := s.began()
 		coincides := !named && s.level() > health.Faint && (began.IsZero() || !began.Before(f.Window.WaitBegan()))
 		if s.tie == scope.None && (controller || coincides) {

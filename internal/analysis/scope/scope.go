@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flaketriage/flaketriage/internal/evidence/logs"
+
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
 	"github.com/flaketriage/flaketriage/internal/evidence"
 	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
@@ -36,6 +38,8 @@ type Scope struct {
 	Start, End time.Time
 	// Targets are the objects that the complaint names.
 	Targets []*object
+	// Refs are the complaint's names for them, the most direct first.
+	Refs []testlog.Ref
 	// Absent is what it names that the snapshot lacks.
 	Absent []testlog.Ref
 
@@ -154,7 +158,12 @@ func (s *Scope) inNamespaces() []*object {
 
 var controllerName = regexp.MustCompile(`operator|controller|manager|webhook|provisioner`)
 
-// NamedLikeController reports whether a Pod's name suggests that it acts on other namespaces' objects.
-func NamedLikeController(pod *object) bool {
-	return pod.Type == "Pod" && controllerName.MatchString(pod.Name)
+var controllerWords = regexp.MustCompile(`caches? to (be )?sync|Starting (EventSource|Controller|workers)|controller-runtime`)
+
+// IsController reports whether a Pod's name or log suggests that it acts on other objects, in any namespace.
+func IsController(pod *object) bool {
+	speaksSo := func(log *evidence.Log) bool {
+		return len(log.Kinds) > 0 || slices.ContainsFunc(log.Tail, func(line logs.Line) bool { return controllerWords.MatchString(line.Text) })
+	}
+	return pod.Type == "Pod" && (controllerName.MatchString(pod.Name) || slices.ContainsFunc(pod.Logs, speaksSo))
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flaketriage/flaketriage/internal/analysis/loglines"
+
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
@@ -41,8 +43,29 @@ func (s *Scope) findTargets() {
 		s.addAddress(address)
 	}
 	s.addRelease(complaint.Release)
+	if s.Refs = refs; len(s.Targets)+len(s.Absent) == 0 {
+		s.addNamedInProse(complaint)
+	}
 	for _, target := range s.Targets {
 		s.addNamespace(target.Namespace)
+	}
+}
+
+// addNamedInProse finds the objects of the snapshot that a test names in its own words: after their kind, or by a node's name.
+func (s *Scope) addNamedInProse(complaint testlog.Complaint) {
+	const mostWords = 60
+	words := loglines.Words(strings.Replace(complaint.Message, complaint.Want, "", 1))
+	for i, name := range words[:min(len(words), mostWords)] {
+		for _, cluster := range s.graph.Snapshot.Clusters {
+			for _, o := range s.graph.Named(cluster, name) {
+				afterKind := i > 0 && kinds.Same(words[i-1], o.Kind) && o.Type != "Namespace"
+				ref := testlog.Ref{Kind: o.Kind, Name: name}
+				if (afterKind || o.Type == "Node" && strings.Contains(name, "-") && s.graph.Trouble(o) != nil) && !slices.Contains(s.Refs, ref) {
+					s.Refs = append(s.Refs, ref)
+					s.addTargets(s.Resolve(ref))
+				}
+			}
+		}
 	}
 }
 

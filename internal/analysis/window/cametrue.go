@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/evidence"
@@ -15,7 +18,7 @@ import (
 // noteWaitEnded notes the objects of the complaint that are, by the snapshot, what the test wanted.
 func (w *Window) noteWaitEnded() {
 	for _, o := range w.Targets {
-		if o.Uncollected || w.graph.Trouble(o) != nil {
+		if o.Uncollected || w.graph.Trouble(o) != nil || w.usedLater(o) {
 			continue
 		}
 		if o.Type == "Deployment" && w.Timed() {
@@ -30,6 +33,15 @@ func (w *Window) noteWaitEnded() {
 	}
 }
 
+// usedLater reports whether a later test worked on the object, and so may be why it has changed.
+func (w *Window) usedLater(o *object) bool {
+	return slices.ContainsFunc(w.laterTests(), func(later testlog.Test) bool {
+		return !later.Step && slices.ContainsFunc(later.Used, func(ref testlog.Ref) bool {
+			return ref.Name == o.Name && (ref.Namespace == "" || ref.Namespace == o.Namespace)
+		})
+	})
+}
+
 // soonAfter bounds how late a thing may come and still be what this test waited for, and not a later test's doing.
 const soonAfter = 5 * time.Minute
 
@@ -37,7 +49,7 @@ var existence = regexp.MustCompile(`(?i)\b(exist|be created|appear|not found)\b`
 
 func (w *Window) createdLate(o *object) *health.Trouble {
 	wanted := w.complaint.For == "create" || w.complaint.For == "" && existence.MatchString(w.complaint.Message)
-	named := w.complaint.Targets[0].Name == o.Name
+	named := w.Refs[0].Name == o.Name
 	if !wanted || !named || !w.Timed() || !w.afterFailure(o.Created()) || o.Created().Sub(w.End) > soonAfter {
 		return nil
 	}
@@ -54,7 +66,7 @@ func (w *Window) fieldCameTrue(o *object) *health.Trouble {
 	if want == "" {
 		holds = field.Str() != "" || len(field.Items()) > 0
 	}
-	if !strings.HasPrefix(path, "status.") || !holds || w.complaint.Targets[0].Name != o.Name || w.Timed() && w.changedAfterFailure(o) {
+	if !strings.HasPrefix(path, "status.") || !holds || w.Refs[0].Name != o.Name || w.Timed() && w.changedAfterFailure(o) {
 		return nil
 	}
 	written := o.StatusWritten().Time

@@ -50,8 +50,8 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 	return Course{Persisted: w.persists(o, said) && !w.callsOutside(o, said.Text)}
 }
 
-// streamBroke matches a break between the API server and a kubelet. A refusal is of the Pod, and none of that.
-var streamBroke = regexp.MustCompile(`(dialing backend|:10250/|/(exec|attach|portforward)\b).*(EOF|No agent|reset by peer|timeout|timed out|deadline|tls: internal)|` +
+// streamBroke matches a break between the API server and a kubelet. A stream that never opens may be cut off for good.
+var streamBroke = regexp.MustCompile(`(dialing backend|:10250/|/(exec|attach|portforward)\b).*(EOF|reset by peer)|` +
 	`websocket: close 1006|(error|forwarding) stream|error: Timeout occurred`)
 
 var localHost = regexp.MustCompile(`127\.0\.0\.1|localhost|\.svc\b|no such host|bad address|not known`)

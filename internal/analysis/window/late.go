@@ -194,7 +194,7 @@ func (w *Window) noteLateWorkload(deployment *object) {
 		return graph.Workload(pod) != graph.Workload(deployment)
 	})
 	recovered := slices.DeleteFunc(slices.Clone(pods), func(pod *object) bool { return w.graph.Trouble(pod) == nil || !w.graph.Trouble(pod).Over() })
-	unchanged := len(pods) == 0 && deployment.Int("metadata", "generation") == 1
+	unchanged := len(pods) == 0 && deployment.Int("metadata", "generation") == 1 && deployment.Int("spec", "minReadySeconds") == 0
 	if len(recovered) == 0 && !unchanged || !w.noteLate(deployment) {
 		return
 	}

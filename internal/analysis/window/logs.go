@@ -149,20 +149,15 @@ func (w *Window) bearsOnTest(pod *object, e loglines.Error) bool {
 	case w.complaint.Kind == testlog.Asserted && w.complaint.Error == "":
 		return sudden || known && needed && !old && !outlasts && w.End.Sub(e.Time) < moment
 	case known:
-		return !old || needed || isController(pod)
+		return !old || needed || scope.IsController(pod)
 	}
-	return !old && (needed || isController(pod) || sudden || !outlasts && e.Count > 1)
+	return !old && (needed || scope.IsController(pod) || sudden || !outlasts && e.Count > 1)
 }
 
 var serverFailed = regexp.MustCompile(`(?i)(status|code|http|error|got)\W{0,3}50[0234]\b|internal server error|code = (Internal|Unknown)`)
 
 // ServerFailed reports whether a message says that a server failed a request, and so that its log may say why.
 func ServerFailed(message string) bool { return serverFailed.MatchString(message) }
-
-// isController reports whether a Pod's log or name shows it to reconcile objects.
-func isController(pod *object) bool {
-	return slices.ContainsFunc(pod.Logs, func(log *evidence.Log) bool { return len(log.Kinds) > 0 }) || scope.NamedLikeController(pod)
-}
 
 // linkController puts the wait of an object that no log names down to the errors of its controller.
 func (w *Window) linkController(o *object) {
@@ -172,7 +167,7 @@ func (w *Window) linkController(o *object) {
 	pods := append([]*object{w.graph.Controller(o)}, o.Cluster.In("Pod", o.Namespace)...)
 	for i, pod := range pods {
 		trouble := w.graph.Trouble(pod)
-		if trouble != nil && (i == 0 || pods[0] == nil && isController(pod)) && !namesOnlyOthers(w.graph.Logged(pod)) {
+		if trouble != nil && (i == 0 || pods[0] == nil && scope.IsController(pod)) && !namesOnlyOthers(w.graph.Logged(pod)) {
 			w.graph.NoteBlocker(o, pod)
 		}
 	}

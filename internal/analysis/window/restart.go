@@ -29,9 +29,18 @@ func (w *Window) noteRestart(pod *object) bool {
 	if container.Status.Int("restartCount") > 1 && lasted < startUp {
 		began = pod.Created()
 	}
+	// A container that hangs fails its probes for a while before it dies.
+	hung := findEvent(pod, func(e *evidence.Event) bool {
+		return e.Reason == "Unhealthy" && e.First.After(exit.Time("startedAt").Add(startUp)) && e.First.Before(died) && died.Sub(e.First) < 2*time.Minute
+	})
+	if hung != nil && died.After(w.End) {
+		began = evidence.Earliest(began, hung.First)
+	}
 	trouble := health.Crash(health.Failing, container)
 	trouble.Since, trouble.Ended = began, evidence.QuoteOf(back).At(back.Time(), "container status")
-	if ready := pod.Condition("Ready"); ready.Since.After(back.Time()) {
+	// The scheduler and the controller manager are at work before their probes say so.
+	worksAtOnce := graph.Component(pod) != "" && depth(pod) == 2
+	if ready := pod.Condition("Ready"); ready.Since.After(back.Time()) && !worksAtOnce {
 		trouble.Ended = ready.Quote()
 	}
 	if !w.During(began, trouble.Ended.Time) {
@@ -69,6 +78,7 @@ func (w *Window) noteGone(o *object) {
 		}
 	}
 	if len(warnings) == 0 {
+		w.noteFatalEnd(o)
 		return
 	}
 	last := warnings[len(warnings)-1]
@@ -77,6 +87,21 @@ func (w *Window) noteGone(o *object) {
 		trouble.Reason = "Crashed"
 	}
 	w.graph.Note(o, trouble, warnings)
+}
+
+var shuttingDown = regexp.MustCompile(`(?i)cancel|signal|terminat|shut|server closed|leader ?election lost`)
+
+// noteFatalEnd notes a Pod of which there is only a log, if that ends in a fatal line from the time of the test.
+func (w *Window) noteFatalEnd(pod *object) {
+	for _, log := range pod.Logs {
+		for _, e := range loglines.Errors(log) {
+			last := e.Severity == logs.Fatal && !e.Time.IsZero() && !log.End.After(e.Time.Add(time.Second))
+			if last && w.Timed() && w.During(e.Time, e.Time) && pod.Type == "Pod" && !shuttingDown.MatchString(e.Text) {
+				why := "ends with: " + logs.Message(e.Text)
+				w.graph.Note(pod, &health.Trouble{Level: health.Failing, Reason: "Crashed", Why: why, Quote: e.Quote, Since: e.First}, nil)
+			}
+		}
+	}
 }
 
 // overtaken reports whether a warning is one that every Pod may get as it starts or stops, or that the Pod got past.

@@ -64,7 +64,7 @@ func (w *Window) raise(o *object, trouble health.Trouble) {
 
 // isAwaited tells the object of the wait from those that the complaint only mentions.
 func (w *Window) isAwaited(o *object) bool {
-	return len(w.complaint.Targets) > 0 && kinds.Same(w.complaint.Targets[0].Kind, o.Kind) && w.ties.Of(o) == scope.Blocking
+	return len(w.Refs) > 0 && kinds.Same(w.Refs[0].Kind, o.Kind) && w.ties.Of(o) == scope.Blocking
 }
 
 // awaitedCondition returns the type and status that the wait was for, or "".

@@ -56,7 +56,11 @@ func (s *spec) read(e *entry, text string) {
 	case inOpening:
 		s.readOpening(e, text)
 	case inName:
-		s.readName(text)
+		if failureLabel.MatchString(text) && len(s.message.lines) == 0 {
+			s.readOutput(e, text)
+		} else {
+			s.readName(text)
+		}
 	case inMessage:
 		s.readMessage(e.Line, text)
 	case inOutput:

@@ -99,7 +99,10 @@ func (g *goTest) read(e *entry) bool {
 	g.concluded = g.concluded || e.Text == verbPass && len(g.passed.tests) > 0
 	// terratest names the test in each line, which keeps parallel ones apart.
 	if name, _, _ := strings.Cut(e.Text, " "); strings.HasPrefix(name, "Test") && g.runs[name] != nil && !g.runs[name].reported {
-		g.current = g.runs[name]
+		// A testify suite's methods log under the suite's name.
+		if g.current == nil || !strings.HasPrefix(g.current.Name, name+"/") || g.current.reported {
+			g.current = g.runs[name]
+		}
 	}
 	run := g.current
 	if run == nil || run.reported && indentation(e.Text) == 0 || e.Text == verbPass || e.Text == verbFail {

@@ -187,6 +187,9 @@ func (s *step) finish(endOfFile, fromRunner bool) outcome {
 	done.failed = s.exit != nil || len(s.aborts) > 0 || s.anyError && (!s.isScript || endOfFile && s.lastError)
 	if !fromRunner {
 		done.failed = done.broken || s.wrapperFailed > 0 && !slices.ContainsFunc(done.tests, func(t Test) bool { return t.LastLine > s.wrapperFailed })
+		// Prow's log of one step has no word of its exit status, and simply ends on the error.
+		final := s.shell.errors.final
+		done.failed = done.failed || len(done.tests) == 0 && final.finality >= ofTool && final.Number == s.lastShown.Number
 	}
 	// Only running them again clears an earlier attempt's tests, unless the step is known to have succeeded.
 	if s.earlier != nil && len(done.tests) == 0 && done.running == nil && len(s.aborts) == 0 && (done.failed || !fromRunner) {

@@ -29,7 +29,7 @@ var (
 	kuttlEvent     = lazyregexp.New(goTime + `\t(Normal|Warning)\t(\w+)(?:\.(\S+))? (\S+?)(?:\.spec\.\S+)?\t[^\t]*\t([^\t]*)\t([^\t]*)`)
 	frameworkEvent = lazyregexp.New(`At ` + goTime + ` - event for (\S+): \{(\S*) ?[^}]*\} (\w+): (.*)`)
 	// The e2e framework prints neither an event's type nor its object's kind. The reason and the source give them.
-	warningReason = lazyregexp.New(`Failed|BackOff|Unhealthy|Evicted|Err|Exceeded`)
+	warningReason = lazyregexp.New(`Failed|BackOff|Unhealthy|Evicted|Err|Exceeded|OutOf|NotReady|Preempt`)
 	kindBySource  = map[string]string{
 		"kubelet": "Pod", "default-scheduler": "Pod", "attachdetach-controller": "Pod", "taint-controller": "Pod",
 		"deployment-controller": "Deployment", "replicaset-controller": "ReplicaSet", "statefulset-controller": "StatefulSet",
@@ -46,7 +46,7 @@ func (e *eventLines) read(line Line, sink Sink) bool {
 	var at string
 	if m := matchIf(frameworkEvent, line.Text, " - event for "); m != nil {
 		at, event.Name, event.Kind, event.Reason, event.Message = m[1], m[2], kindBySource[m[3]], m[4], m[5]
-		event.Warning = warningReason.MatchString(event.Reason)
+		event.Warning = warningReason.MatchString(event.Reason) || strings.HasPrefix(event.Message, "Predicate ")
 	} else if containsAny(line.Text, "\tNormal\t", "\tWarning\t") {
 		if m := kuttlEvent.FindStringSubmatch(line.Text); m != nil {
 			at, event.Warning, event.Kind, event.Group, event.Name, event.Reason, event.Message = m[1], m[2] == "Warning", m[3], m[4], m[5], m[6], m[7]
