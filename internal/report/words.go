@@ -94,7 +94,8 @@ func facts(c *verdict.Cause) []fact {
 	var list []fact
 	if c.Subject != nil {
 		root := named(*c.Subject)
-		if c.Subject.Cluster != "" {
+		// A lone dump's cluster has no name of its own.
+		if c.Subject.Cluster != "" && c.Subject.Cluster != "cluster" {
 			root += " in cluster " + tick(c.Subject.Cluster)
 		}
 		list = append(list, fact{"Root", root})

@@ -36,7 +36,7 @@ func ruledOut(failures []*failure, shown []*suspect) []verdict.RuledOut {
 		}
 		chain := s.chain()
 		for _, id := range slices.Sorted(maps.Keys(s.misses)) {
-			if miss := s.misses[id]; len(miss.When) > 1 && !s.matched[id] && slices.Contains(chain, miss.Self.Object) {
+			if miss := s.misses[id]; len(miss.When) > 1 && !s.matched[id] && slices.Contains(chain, miss.Self.Object) && !s.quotesMatchOf(miss) {
 				add(id, whyNot(miss, false))
 			}
 		}
@@ -49,6 +49,16 @@ func ruledOut(failures []*failure, shown []*suspect) []verdict.RuledOut {
 		}
 	}
 	return all
+}
+
+// quotesMatchOf reports whether another rule missed on the very error that is the cause. To call that ruled out would mislead.
+func (s *suspect) quotesMatchOf(miss *rule.Finding) bool {
+	if s.finding == nil {
+		return false
+	}
+	ours, _ := s.finding.Match()
+	theirs, found := miss.Match()
+	return found && theirs.Quote.File == ours.Quote.File && theirs.Quote.Focus != "" && strings.Contains(ours.Quote.Text, theirs.Quote.Focus)
 }
 
 // bystanders lists what stands broken and has no bearing on any failure, one object of each workload.

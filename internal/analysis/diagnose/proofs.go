@@ -67,7 +67,9 @@ func (s *suspect) addState(all *proofs, root *object) {
 		all.add(trouble.Quote, "An error of "+code(root.String())+" during the test")
 		return
 	}
-	if trouble != nil {
+	if trouble != nil && trouble.Reason == "NoStatus" {
+		all.add(trouble.Quote, code(root.String())+", which has no status")
+	} else if trouble != nil {
 		all.add(trouble.Quote, "The state of "+code(root.String()))
 	}
 	if line, found := s.Graph.ErrorLine(root); found && (root.Type != "Pod" || root.Uncollected || health.Started(root)) {
