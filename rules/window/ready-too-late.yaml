@@ -12,7 +12,7 @@ let:
   words: lastWords(self)
   delays: 'self.kind == "Pod" && !self.gone ? probes(self).map(p, field(p, "initialDelaySeconds")).filter(d, d.number > 0 && duration(d.text + "s") >= complaint(self).lasted) : []'
 when:
-  - check: back.found && !(trouble(self).reason in ["OOMKilled", "CameTrue"]) && size(blockers(self)) == 0
+  - check: back.found && !(trouble(self).reason in ["OOMKilled", "CameTrue", "Replaced"]) && size(blockers(self)) == 0
     says: 'It {{trouble(self).reason == "Crashed" ? "fails as it starts" : !obstacle.found && trouble(self).time == back.time ? "becomes ready, too late" : "is not ready in time"}}'
     quote: 'obstacle.found ? obstacle : trouble(self)'
     otherwise: Nothing became ready only after the test had failed.

@@ -42,6 +42,9 @@ func (w *Window) arrival(o *object, message string, at time.Time) (Course, bool)
 		return Course{}, false
 	}
 	for _, thing := range found {
+		if thing == o && o.Type == "Pod" {
+			continue
+		}
 		if stopped := w.replaced(thing, at); stopped != nil {
 			return passed(stopped.Quote(), "It had just given way to a newer Pod"), true
 		}

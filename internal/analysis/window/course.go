@@ -40,7 +40,7 @@ func (w *Window) Course(o *object, said health.Statement) Course {
 	}
 	course := cmp.Or(w.apiArrival(said.Text, at), w.grantArrival(said.Text, at), w.endpointsLag(o, said.Text),
 		w.bundleArrival(said.Text, at),
-		w.quotaFreed(said.Text, at), w.preemptorGone(o, said.Text, at), w.serverReplaced(o, said.Text, at))
+		w.quotaFreed(said.Text, at), w.preemptorGone(o, said.Text, at))
 	if course.Passed {
 		return course
 	}

@@ -1,13 +1,13 @@
 package window
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/scope"
-	"github.com/flaketriage/flaketriage/internal/evidence/testlog"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/health"
 	"github.com/flaketriage/flaketriage/internal/analysis/normalize"
@@ -48,23 +48,29 @@ func (w *Window) preemptorGone(o *object, message string, at time.Time) Course {
 }
 
 var (
-	cutOff = regexp.MustCompile(`(?i)reset by peer|\bEOF\b|empty reply|lost connection to pod|broken pipe|ECONNRESET`)
+	cutOff = regexp.MustCompile(`(?i)reset by peer|\bEOF\b|empty reply|lost connection to pod|broken pipe|ECONNRESET|closed the connection|closed connection|due to administrator command|server has gone away`)
 	// tally matches a test that counts failed requests. It is of the very rollout, and a Pod that drops them is at fault.
 	tally = regexp.MustCompile(`(?i)\d+ ?(of|out of|/) ?\d+ \w|\d+ (requests|errors|failures)|downtime|graceful`)
 )
 
-// serverReplaced finds the Pod that was giving way to a newer one just as a call of the test's was cut off.
-func (w *Window) serverReplaced(o *object, message string, at time.Time) Course {
-	const moment = 10 * time.Second
-	if o != nil || w.complaint.Kind != testlog.Called || !cutOff.MatchString(message) || tally.MatchString(w.test.Name+w.complaint.Message) {
-		return Course{}
+// noteReplacedServer notes a Pod that was giving way to a newer one just as a call of the test's was cut off.
+func (w *Window) noteReplacedServer() {
+	if w.waited() || !cutOff.MatchString(w.complaint.Error) || tally.MatchString(w.test.Name+" "+w.complaint.Message) {
+		return
 	}
-	for _, pod := range w.standIns() {
-		if stopped := w.replaced(pod, at); stopped != nil && at.Sub(stopped.Last) < moment && w.ties.Of(pod) >= scope.Needed {
-			return passed(stopped.Quote(), "`"+pod.String()+"` was just giving way to a newer Pod")
+	for _, pod := range w.inScope() {
+		// Without a tie, only the coincidence speaks for it.
+		moment := 3 * time.Second
+		if w.ties.Of(pod) >= scope.Needed || w.forwardedPort() != "" {
+			moment = grace
+		}
+		stopped := w.replaced(pod, w.End)
+		if trouble := w.graph.Trouble(pod); stopped != nil && w.End.Sub(stopped.Last) < moment && (trouble == nil || trouble.Over()) {
+			why := fmt.Sprintf("was told to stop %s the test failed, and a newer Pod has its place", w.relative(stopped.Last))
+			w.graph.Note(pod, &health.Trouble{Level: health.Failing, Reason: "Replaced", Why: why, Quote: stopped.Quote(), Since: stopped.Last, Ended: stopped.Quote()}, nil)
+			w.AddTarget(pod)
 		}
 	}
-	return Course{}
 }
 
 // standIns lists the objects that are known only from their events or logs.
@@ -93,14 +99,17 @@ func placedAfterWait(pod *object, at time.Time) *evidence.Event {
 	})
 }
 
-// replaced returns the event by which a Pod that is gone was stopped, if a Ready one of its workload was there by then.
+// replaced returns the event by which a Pod was stopped, if a Ready one of its workload has its place. That of a StatefulSet has its name too.
 func (w *Window) replaced(pod *object, at time.Time) *evidence.Event {
 	stopped := stoppedBefore(pod, at)
-	if !pod.Uncollected || stopped == nil {
+	if stopped == nil || pod.Type != "Pod" {
 		return nil
 	}
 	succeeds := func(other *object) bool {
-		return health.PodReady(other) && normalize.Name(other.Name) == normalize.Name(pod.Name) && !other.Created().After(stopped.Last)
+		if other == pod {
+			return health.PodReady(pod) && !pod.Created().Before(stopped.Last)
+		}
+		return pod.Uncollected && health.PodReady(other) && normalize.Name(other.Name) == normalize.Name(pod.Name) && !other.Created().After(stopped.Last.Add(scope.Slack))
 	}
 	if !slices.ContainsFunc(pod.Cluster.In("Pod", pod.Namespace), succeeds) {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/analysis/graph"
@@ -36,7 +37,7 @@ func (w *Window) noteLate(o *object) bool {
 
 // noteStartedLate notes a Pod that a table shows Ready, and whose events show that it started only as the test failed, or later.
 func (w *Window) noteStartedLate(pod *object) bool {
-	if pod.Type != "Pod" || health.Culprit(pod).Status.Int("restartCount") > 0 || pod.Created().After(w.End) {
+	if pod.Type != "Pod" || health.Culprit(pod).Status.Int("restartCount") > 0 && !w.outwaitedItsServer(pod) || pod.Created().After(w.End) {
 		return false
 	}
 	started := w.cameUp(pod)
@@ -46,6 +47,16 @@ func (w *Window) noteStartedLate(pod *object) bool {
 	why := fmt.Sprintf("started %s the test failed", w.relative(started.Time))
 	w.noteOver(pod, lateTrouble(why, pod.Created(), started))
 	return true
+}
+
+// outwaitedItsServer reports whether a Pod restarted only for want of a server, and now passes a readiness probe.
+// Without such a probe, a table may show it Ready between two crashes.
+func (w *Window) outwaitedItsServer(pod *object) bool {
+	probed := findEvent(pod, func(e *evidence.Event) bool { return strings.HasPrefix(e.Message, "Readiness probe failed") })
+	killed := findEvent(pod, func(e *evidence.Event) bool { return e.Reason == "Killing" })
+	words, _ := w.graph.ErrorLine(pod)
+	lastStart := w.cameUp(pod).Time
+	return probed != nil && killed == nil && graph.Unreachable(words.Text) && !words.Time.IsZero() && words.Time.Before(lastStart.Add(-scope.Slack))
 }
 
 var tookLead = regexp.MustCompile(`(?i)successfully acquired lease|became leader`)

@@ -4,6 +4,7 @@
 package window
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -38,11 +39,17 @@ type Window struct {
 	outages []*object
 }
 
+// countsRestarts matches a check of the whole run, whose window is that of all the tests before it.
+var countsRestarts = regexp.MustCompile(`(?i)restart ?count|\brestart(s|ed)\b`)
+
 // New notes on the graph what happened while the test ran. The test may be nil.
 func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Vocabulary) *Window {
 	w := &Window{Scope: scope.New(g, test), graph: g, test: test, results: results, words: words}
 	if test != nil {
 		w.complaint = test.Complaint
+	}
+	if countsRestarts.MatchString(w.complaint.Message) && !w.Start.IsZero() {
+		w.Start = w.suiteStart()
 	}
 	w.ties = w.Ties()
 	for _, cluster := range g.Snapshot.Clusters {
@@ -64,6 +71,7 @@ func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Voca
 		for _, o := range w.inScope() {
 			w.noteRecovery(o)
 		}
+		w.noteReplacedServer()
 		w.linkRecoveries()
 	}
 	w.noteWaitEnded()

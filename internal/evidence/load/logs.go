@@ -91,6 +91,7 @@ func (l *loader) finishLog(file string, builder *logs.Builder, cutOff bool) *fou
 func isKubectlError(line string) bool {
 	line = strings.TrimPrefix(line, "Error: ")
 	starts := []string{
+		"error: error from server", "error: container ", "error: timed out waiting", "failed to try resolving symlinks",
 		"Error from server", "unable to retrieve container logs", "Request log error", "kubectl exited", "Unable to connect to the server",
 		"error: the server doesn't have a resource type", "The connection to the server ", "No resources found",
 	}

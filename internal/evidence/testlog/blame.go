@@ -41,7 +41,7 @@ func (r *testRun) fail(m *message) {
 	} else if c.Kind == Exited {
 		c.Command = cmp.Or(c.Command, r.command)
 	}
-	if c.Kind == Waited && c.Error == "" && c.Want+c.Got == "" && len(r.recent) > 0 {
+	if c.Kind == Waited && c.Error == "" && c.Got == "" && len(r.recent) > 0 {
 		c.Error, c.LastTry = pollError(r.recent, c.Line)
 	}
 	r.blame(c, m.words())

@@ -70,6 +70,10 @@ func (s *Scanner) readLog(line Line) bool {
 	case text == "", s.log != nil && s.log.lines == 0 && isRule(text):
 	case s.log != nil && s.log.lines == 0 && !s.log.Titled && (outputLabel.MatchString(text) || isTitle(text)):
 	case isTitle(text):
+		// kubebuilder's scaffold names the Pod in the step above the heading.
+		if strings.HasPrefix(s.lastOther, "STEP: ") && logWord.MatchString(s.lastOther) {
+			text = strings.TrimPrefix(s.lastOther, "STEP: ") + " " + text
+		}
 		s.log = &openLog{Log: &Log{Title: strings.Clone(text), Titled: true, Previous: strings.Contains(strings.ToLower(text), "previous")}}
 	case s.log != nil:
 		return s.continueLog(line, text)
