@@ -36,6 +36,7 @@ type loader struct {
 	held       int
 
 	patterns *logs.Patterns
+	worker   *logWorker
 	// These keep their buffers from one file to the next.
 	decoder  *decoder
 	builder  *logs.Builder
@@ -66,6 +67,13 @@ func newLoader(patterns *logs.Patterns) *loader {
 		report:   evidence.Report{Outputs: map[string]*logs.Digest{}},
 		patterns: patterns, decoder: newDecoder(), builder: logs.NewBuilder(patterns), text: bufio.NewReaderSize(nil, logs.MaxLine),
 	}
+}
+
+// readAll reads the files that a walk visits.
+func (l *loader) readAll(walk walk, progress func(files int, bytes int64)) (gaps []string, err error) {
+	l.worker = startLogWorker(l.patterns)
+	defer l.worker.stop()
+	return walk(&archive.Walker{Limits: archive.DefaultLimits, Visit: l.Visit, Progress: progress})
 }
 
 // Visit reads one file.

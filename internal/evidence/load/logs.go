@@ -1,6 +1,7 @@
 package load
 
 import (
+	"io"
 	"slices"
 	"strings"
 
@@ -42,18 +43,24 @@ func framingOf(head []byte, file string) logs.Framing {
 
 // readLog reads a file that holds the log of one container, or those of several with their names before each line.
 func (l *loader) readLog(s *source, head []byte) error {
-	framing := framingOf(head, s.path)
+	err := l.worker.add(s, framingOf(head, s.path), l.text)
+	l.held += l.worker.newlyHeld()
+	return err
+}
+
+// digestLog is the worker's part of readLog, which has already reported any error.
+func (l *loader) digestLog(s *source, framing logs.Framing, from io.Reader) {
 	if framing == logs.Unframed {
-		err := l.splitter.Each(l.text, l.builder.Add)
+		err := l.splitter.Each(from, l.builder.Add)
 		if log := l.finishLog(s.path, l.builder, err != nil); log != nil {
 			s.logs = append(s.logs, log)
 		}
-		return err
+		return
 	}
 	builders := map[logs.Stream]*logs.Builder{}
 	var order []logs.Stream
 	var current *logs.Builder
-	err := l.splitter.Each(l.text, func(number int, line []byte) {
+	err := l.splitter.Each(from, func(number int, line []byte) {
 		if framing.IsNotice(line) {
 			return
 		}
@@ -74,7 +81,6 @@ func (l *loader) readLog(s *source, head []byte) error {
 			s.logs = append(s.logs, log)
 		}
 	}
-	return err
 }
 
 // finishLog returns nil for a log that holds only the reason why it could not be fetched.

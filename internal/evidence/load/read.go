@@ -35,9 +35,11 @@ func (r *Reader) ReadFS(ctx context.Context, fsys fs.FS) (*evidence.Report, erro
 	return r.read(func(w *archive.Walker) ([]string, error) { return w.WalkFS(ctx, fsys) })
 }
 
-func (r *Reader) read(walk func(*archive.Walker) ([]string, error)) (*evidence.Report, error) {
+type walk func(*archive.Walker) (gaps []string, err error)
+
+func (r *Reader) read(walk walk) (*evidence.Report, error) {
 	loader := newLoader(r.patterns)
-	gaps, err := walk(&archive.Walker{Limits: archive.DefaultLimits, Visit: loader.Visit, Progress: r.Progress})
+	gaps, err := loader.readAll(walk, r.Progress)
 	if err != nil {
 		return nil, err
 	}
