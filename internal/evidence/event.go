@@ -94,5 +94,5 @@ func (e *Event) Quote() Quote {
 
 func (e *Event) compare(other *Event) int {
 	return cmp.Or(e.Last.Compare(other.Last), cmp.Compare(other.lastAge, e.lastAge), cmp.Compare(e.Count, other.Count),
-		cmp.Compare(e.Message, other.Message), cmp.Compare(e.File, other.File), cmp.Compare(e.Line, other.Line))
+		strings.Compare(e.Message, other.Message), strings.Compare(e.File, other.File), cmp.Compare(e.Line, other.Line))
 }

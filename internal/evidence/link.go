@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/evidence/kinds"
@@ -71,13 +72,13 @@ func (c *Cluster) inferOwner(object *Object) {
 func (c *Cluster) attachEvents() {
 	byObject := map[Key][]*Event{}
 	c.printed = map[string]time.Time{}
-	homes := c.namespacesByName()
+	homes := sync.OnceValue(c.namespacesByName)
 	for _, event := range c.events {
 		key := event.About
 		if kinds.Lookup(key.Type).ClusterScoped {
 			key.Namespace = ""
 		} else if key.Namespace == "" {
-			key.Namespace = homes[key]
+			key.Namespace = homes()[key]
 		}
 		byObject[key] = append(byObject[key], event)
 	}

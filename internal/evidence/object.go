@@ -17,7 +17,7 @@ type Key struct {
 }
 
 func (k Key) compare(other Key) int {
-	return cmp.Or(cmp.Compare(k.Type, other.Type), cmp.Compare(k.Namespace, other.Namespace), cmp.Compare(k.Name, other.Name))
+	return cmp.Or(strings.Compare(k.Type, other.Type), strings.Compare(k.Namespace, other.Namespace), strings.Compare(k.Name, other.Name))
 }
 
 // Object is a Kubernetes object. Its document is parsed as far as it is read.

@@ -57,6 +57,9 @@ func (c *Context) addressesOf(pod *evidence.Object) []serviceAddress {
 
 // matchAddress matches each value once, since many Pods have the same.
 func (c *Context) matchAddress(value string) []string {
+	if !strings.Contains(value, ":") {
+		return nil
+	}
 	if c.addressMatches == nil {
 		c.addressMatches = map[string][]string{}
 	}

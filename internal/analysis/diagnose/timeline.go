@@ -101,7 +101,7 @@ func (f *failure) speaker(file string, line int) string {
 	var nearest *object
 	for _, cluster := range f.Graph.Snapshot.Clusters {
 		for _, o := range slices.Concat(cluster.Objects, cluster.Uncollected) {
-			if slices.ContainsFunc(o.Events, func(e *evidence.Event) bool { return e.Quote().File == file && e.Quote().Line == line }) {
+			if slices.ContainsFunc(o.Events, func(e *evidence.Event) bool { return e.Line == line && e.File == file }) {
 				return o.String()
 			}
 			// In a recording each state has one line, among those of all else.

@@ -92,7 +92,7 @@ func suspended(o *Object) bool {
 
 // Untouched is the trouble of an object that its controller should have given a status by now.
 func (h *Health) Untouched(o *Object) *Trouble {
-	if o.Type == "Pod" || !blank(o) || o.Created().IsZero() || !h.Kinds.ExpectsStatus(o) {
+	if o.Type == "Pod" || !blank(o) || !h.Kinds.ExpectsStatus(o) || o.Created().IsZero() {
 		return nil
 	}
 	trouble := FieldTrouble(Waiting, "NoStatus", "has no status", o.Get("metadata", "creationTimestamp"))
@@ -102,7 +102,8 @@ func (h *Health) Untouched(o *Object) *Trouble {
 
 // blank reports whether the status holds no more than the API's defaults.
 func blank(o *Object) bool {
-	return !slices.ContainsFunc(o.Items("status"), func(field *lazyyaml.Node) bool { return field.Value != "-1" && field.Value != "false" })
+	isSet := func(field *lazyyaml.Node) bool { return field.Value != "-1" && field.Value != "false" }
+	return o.Inert || !slices.ContainsFunc(o.Items("status"), isSet)
 }
 
 // furtherStatements lists what a custom resource says of its trouble in places that core Kubernetes has not.

@@ -11,8 +11,9 @@ import (
 
 // Index finds the logs of one snapshot by what they are about.
 type Index struct {
-	byKind    map[string][]*evidence.Log
-	histories map[evidence.Key][]loggedHistory
+	byKind map[string][]*evidence.Log
+	// histories has a kind from when it is first asked about.
+	histories map[string]map[evidence.Key][]loggedHistory
 	guests    []*evidence.Log
 	podLogs   []*evidence.Log
 	// byWord is nil until it is needed.
@@ -26,7 +27,7 @@ type loggedHistory struct {
 
 // New indexes the snapshot's logs.
 func New(snapshot *evidence.Snapshot) *Index {
-	x := &Index{byKind: map[string][]*evidence.Log{}, histories: map[evidence.Key][]loggedHistory{}}
+	x := &Index{byKind: map[string][]*evidence.Log{}, histories: map[string]map[evidence.Key][]loggedHistory{}}
 	for _, log := range snapshot.Logs {
 		if log.Guest != "" {
 			x.guests = append(x.guests, log)
@@ -37,13 +38,24 @@ func New(snapshot *evidence.Snapshot) *Index {
 		for _, kind := range log.Kinds {
 			x.byKind[kind] = append(x.byKind[kind], log)
 		}
-		for _, history := range log.Reconciles {
-			if key := HistoryKey(history); slices.Contains(log.Kinds, key.Type) {
-				x.histories[key] = append(x.histories[key], loggedHistory{log, history})
-			}
-		}
 	}
 	return x
+}
+
+func (x *Index) historiesOf(object evidence.Key) []loggedHistory {
+	byObject := x.histories[object.Type]
+	if byObject == nil {
+		byObject = map[evidence.Key][]loggedHistory{}
+		for _, log := range x.byKind[object.Type] {
+			for _, history := range log.Reconciles {
+				if key := HistoryKey(history); key.Type == object.Type {
+					byObject[key] = append(byObject[key], loggedHistory{log, history})
+				}
+			}
+		}
+		x.histories[object.Type] = byObject
+	}
+	return byObject[object]
 }
 
 // HistoryKey identifies the object that a history is about. Logs spell kinds in either case, so the kind is in lower case.
@@ -67,7 +79,7 @@ func sameCluster(log *evidence.Log, o *evidence.Object) bool {
 
 // History returns the latest record of the object's being reconciled, and the log that holds it.
 func (x *Index) History(o *evidence.Object) (log *evidence.Log, latest *logs.History) {
-	for _, entry := range x.histories[ObjectKey(o)] {
+	for _, entry := range x.historiesOf(ObjectKey(o)) {
 		if sameCluster(entry.log, o) && (latest == nil || entry.history.Last.Time.After(latest.Last.Time)) {
 			log, latest = entry.log, entry.history
 		}

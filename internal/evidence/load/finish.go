@@ -28,7 +28,7 @@ type assembly struct {
 
 // Finish joins what was read. Its result does not depend on the order of the files.
 func (l *loader) Finish() *evidence.Report {
-	slices.SortStableFunc(l.sources, func(a, b *source) int { return cmp.Compare(a.path, b.path) })
+	slices.SortStableFunc(l.sources, func(a, b *source) int { return strings.Compare(a.path, b.path) })
 	a := &assembly{
 		loader: l, snapshots: map[string]*evidence.Snapshot{}, clusters: map[[2]string]*evidence.Cluster{},
 		texts: map[*evidence.Cluster][]*kubectl.Excerpt{}, logs: map[*evidence.Snapshot][]*foundLog{},
