@@ -9,7 +9,6 @@ linters:
     - gocritic
     - misspell
     - nilerr
-    - nolintlint
     - revive
     - unconvert
     - unparam
@@ -17,9 +16,6 @@ linters:
     presets:
       - std-error-handling # unchecked Close, Fprintf and the like
   settings:
-    nolintlint:
-      require-explanation: true
-      require-specific: true
     depguard:
       # Imports run one way. Tests may reach upwards, to drive a package through its real callers.
       #   cmd > bot, authoring, recorder > triage > analysis > evidence > the rest

@@ -43,6 +43,7 @@ func (w *Window) arrival(o *object, message string, at time.Time) (Course, bool)
 	}
 	for _, thing := range found {
 		if thing == o && o.Type == "Pod" {
+			// A Pod cannot have asked for itself before it existed.
 			continue
 		}
 		if stopped := w.replaced(thing, at); stopped != nil {
@@ -83,7 +84,8 @@ func (w *Window) laterTestUses(kind string) bool {
 	return false
 }
 
-var injected = regexp.MustCompile(`(?i)(cainjector|inject).*updated object|updated object.*WebhookConfiguration|(updated|patched|injected) .*(ca ?bundle|WebhookConfiguration)`)
+var injected = regexp.MustCompile(`(?i)(cainjector|inject).*updated object|updated object.*WebhookConfiguration|` +
+	`(updated|patched|injected) .*(ca ?bundle|WebhookConfiguration)`)
 
 // bundleArrival looks for the line in which an injector gives a webhook its CA, just after a call to it was not trusted.
 func (w *Window) bundleArrival(message string, at time.Time) Course {
@@ -125,7 +127,8 @@ func (w *Window) apiArrival(message string, at time.Time) Course {
 	return Course{}
 }
 
-var forbidden = regexp.MustCompile(`User \\*"system:serviceaccount:([^:]+):([^"\\]+)\\*" cannot (\w+) resource \\*"([^"\\]+)\\*" in API group \\*"([^"\\]*)\\*"(?: in the namespace \\*"([^"\\]+))?`)
+var forbidden = regexp.MustCompile(`User \\*"system:serviceaccount:([^:]+):([^"\\]+)\\*" cannot (\w+) resource \\*"([^"\\]+)\\*" ` +
+	`in API group \\*"([^"\\]*)\\*"(?: in the namespace \\*"([^"\\]+))?`)
 
 // grantArrival looks for a binding that was made just as a request was refused, and whose role allows that request.
 func (w *Window) grantArrival(message string, at time.Time) Course {

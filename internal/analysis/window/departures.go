@@ -48,7 +48,8 @@ func (w *Window) preemptorGone(o *object, message string, at time.Time) Course {
 }
 
 var (
-	cutOff = regexp.MustCompile(`(?i)reset by peer|\bEOF\b|empty reply|lost connection to pod|broken pipe|ECONNRESET|closed the connection|closed connection|due to administrator command|server has gone away`)
+	cutOff = regexp.MustCompile(`(?i)reset by peer|\bEOF\b|empty reply|lost connection to pod|broken pipe|ECONNRESET|` +
+		`closed the connection|closed connection|due to administrator command|server has gone away`)
 	// tally matches a test that counts failed requests. It is of the very rollout, and a Pod that drops them is at fault.
 	tally = regexp.MustCompile(`(?i)\d+ ?(of|out of|/) ?\d+ \w|\d+ (requests|errors|failures)|downtime|graceful`)
 )
@@ -67,7 +68,9 @@ func (w *Window) noteReplacedServer() {
 		stopped := w.replaced(pod, w.End)
 		if trouble := w.graph.Trouble(pod); stopped != nil && w.End.Sub(stopped.Last) < moment && (trouble == nil || trouble.Over()) {
 			why := fmt.Sprintf("was told to stop %s the test failed, and a newer Pod has its place", w.relative(stopped.Last))
-			w.graph.Note(pod, &health.Trouble{Level: health.Failing, Reason: "Replaced", Why: why, Quote: stopped.Quote(), Since: stopped.Last, Ended: stopped.Quote()}, nil)
+			replaced := lateTrouble(why, stopped.Last, stopped.Quote())
+			replaced.Level, replaced.Reason = health.Failing, "Replaced"
+			w.graph.Note(pod, replaced, nil)
 			w.AddTarget(pod)
 		}
 	}
@@ -109,7 +112,8 @@ func (w *Window) replaced(pod *object, at time.Time) *evidence.Event {
 		if other == pod {
 			return health.PodReady(pod) && !pod.Created().Before(stopped.Last)
 		}
-		return pod.Uncollected && health.PodReady(other) && normalize.Name(other.Name) == normalize.Name(pod.Name) && !other.Created().After(stopped.Last.Add(scope.Slack))
+		sibling := normalize.Name(other.Name) == normalize.Name(pod.Name)
+		return pod.Uncollected && sibling && health.PodReady(other) && !other.Created().After(stopped.Last.Add(scope.Slack))
 	}
 	if !slices.ContainsFunc(pod.Cluster.In("Pod", pod.Namespace), succeeds) {
 		return nil

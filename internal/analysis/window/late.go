@@ -86,7 +86,9 @@ func (w *Window) notePrintedUnready(pod *object) bool {
 	for _, earlier := range pod.Earlier {
 		if !health.PodReady(earlier) && w.afterFailure(earlier.Seen.Add(scope.Slack)) && back.Time.After(earlier.Seen) {
 			state := evidence.QuoteOf(earlier.Get("status", "phase")).At(earlier.Seen, "job log")
-			w.noteOver(pod, &health.Trouble{Level: health.Waiting, Reason: "Late", Why: "was not ready when the test failed", Quote: state, Since: pod.Created(), Ended: back})
+			trouble := lateTrouble("was not ready when the test failed", pod.Created(), back)
+			trouble.Quote = state
+			w.noteOver(pod, trouble)
 			return true
 		}
 	}

@@ -48,7 +48,7 @@ func New(g *graph.Graph, results *testlog.Result, test *testlog.Test, words Voca
 	if test != nil {
 		w.complaint = test.Complaint
 	}
-	if countsRestarts.MatchString(w.complaint.Message) && !w.Start.IsZero() {
+	if w.complaint.Kind == testlog.Asserted && countsRestarts.MatchString(w.complaint.Message) && !w.Start.IsZero() {
 		w.Start = w.suiteStart()
 	}
 	w.ties = w.Ties()

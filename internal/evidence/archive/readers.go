@@ -102,6 +102,8 @@ func (r *aheadReader) Read(into []byte) (int, error) {
 // stop returns once the source is no longer being read.
 func (r *aheadReader) stop() {
 	close(r.done)
-	for range r.full { //nolint:revive // Draining lets the producer see that it is done.
+	// Draining lets the producer see that it is done.
+	for open := true; open; {
+		_, open = <-r.full
 	}
 }

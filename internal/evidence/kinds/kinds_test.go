@@ -38,3 +38,14 @@ func TestBorrows(t *testing.T) {
 		}
 	}
 }
+
+func TestSame(t *testing.T) {
+	for resource, kind := range map[string]string{"caches": "Cache", "redises": "Redis", "cookies": "Cookie", "prometheuses": "Prometheus"} {
+		if !Same(Guess(resource), kind) {
+			t.Errorf("%s, guessed to be %s, is not taken for %s", resource, Guess(resource), kind)
+		}
+	}
+	if Same("Pod", "PodMonitor") {
+		t.Error("a Pod is taken for a PodMonitor")
+	}
+}
