@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/flaketriage/flaketriage/internal/bot"
+	"github.com/flaketriage/flaketriage/internal/bot/stored"
 	fake "github.com/flaketriage/flaketriage/internal/testutil/fakegithub"
 	"github.com/flaketriage/flaketriage/triage/verdict"
 )
@@ -67,6 +68,27 @@ func (w *world) together(n int, work func(i int, b *bot.Bot) error) {
 	}
 	group.Wait()
 	w.must(errors.Join(errs...))
+}
+
+func TestCopiesThatOverlapLeaveEachHitOnce(t *testing.T) {
+	w := newWorld(t).unchecked()
+	fail := func() {
+		run := w.AddRun(fake.Run{Pull: w.pull(), Jobs: []fake.Job{red(flake)}})
+		w.together(1, func(_ int, b *bot.Bot) error {
+			_, err := b.Run(t.Context(), bot.Request{Run: run.ID})
+			return err
+		})
+	}
+	fail()
+	issue := w.issues(flake.Title)[0]
+	known := hitsOn(issue)[0]
+	other := known
+	other.Job++
+	w.AddComment(issue.Number, fake.Bot, stored.Encode(stored.Entry{Hits: []stored.Hit{known, other}})+"2 earlier hits.")
+	fail()
+	if hits := hitsOn(w.issues(flake.Title)[0]); len(hits) != 3 || hits[1].Job != other.Job {
+		t.Errorf("the issue holds %d hits, want the two runs' and the one copied", len(hits))
+	}
 }
 
 func TestTwentyRunsOfOneNewCauseEndInOneIssue(t *testing.T) {

@@ -45,6 +45,8 @@ type thread struct {
 	read     stored.Checkpoint
 	// redundant lists comments that only repeat earlier ones.
 	redundant []int64
+	// trimmed lists comments that repeat some earlier hits, as they should be without those.
+	trimmed []Comment
 	// checkpointLost is set where comments before the checkpoint have gone, so that the stored ledger cannot be built on.
 	checkpointLost bool
 }
@@ -119,6 +121,10 @@ func (i *Issue) SetThread(skipped int, comments []Comment) {
 	counted := t.read.Count - skipped
 	var notes []stored.Note
 	for at, c := range comments {
+		unseen := slices.DeleteFunc(slices.Clone(c.Entry.Hits), func(hit stored.Hit) bool {
+			_, known := t.ledger.HitTimes[hit.Key()]
+			return known
+		})
 		fresh := addEntry(&t.ledger, c.Entry)
 		if note := c.Entry.Note; note != nil {
 			fresh = !slices.ContainsFunc(notes, func(n stored.Note) bool { return sameNote(n, *note) })
@@ -129,6 +135,9 @@ func (i *Issue) SetThread(skipped int, comments []Comment) {
 		}
 		if !fresh && (c.Entry.Hits != nil || c.Entry.Pass != nil || c.Entry.Note != nil) {
 			t.redundant = append(t.redundant, c.ID)
+		} else if len(unseen) > 0 && len(unseen) < len(c.Entry.Hits) {
+			c.Entry.Hits = unseen
+			t.trimmed = append(t.trimmed, c)
 		}
 		i.advance(&t.read, c)
 	}

@@ -156,13 +156,17 @@ func (p Planner) countPassed(issues []*Issue) int {
 	return max(named, entries)
 }
 
-// syncBlock deletes entries that were posted twice, and brings the block up to date if any entry has changed it.
+// syncBlock removes what was posted twice, and brings the block up to date if any entry has changed it.
 func (p Planner) syncBlock(issue *Issue) Plan {
 	if plan := issue.catchUp(); plan != nil || issue.thread == nil {
 		return plan
 	}
 	if extra := issue.thread.redundant; len(extra) > 0 {
 		return Plan{Delete{issue, extra[0]}}
+	}
+	// Two runs that copy the inbox's hits at once may each take some that the other does not.
+	if extra := issue.thread.trimmed; len(extra) > 0 {
+		return Plan{Post{Issue: issue, Entry: extra[0].Entry, Replaces: extra[0].ID}}
 	}
 	if sameJSON(issue.State.Ledger, issue.Ledger()) && issue.State.Read.DuplicateOf == issue.checkpoint().DuplicateOf {
 		return nil
