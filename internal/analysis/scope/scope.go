@@ -158,7 +158,7 @@ func (s *Scope) inNamespaces() []*object {
 
 var controllerName = regexp.MustCompile(`operator|controller|manager|webhook|provisioner`)
 
-var controllerWords = regexp.MustCompile(`caches? to (be )?sync|Starting (EventSource|Controller|workers)|controller-runtime`)
+var controllerWords = regexp.MustCompile(`caches? to (be )?sync|Starting (EventSource|Controller|workers)`)
 
 // IsController reports whether a Pod's name or log suggests that it acts on other objects, in any namespace.
 func IsController(pod *object) bool {
